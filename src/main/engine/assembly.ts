@@ -1,0 +1,38 @@
+import type { CompilationDetail } from '../model/compilation'
+import type { Contents } from '../model/contents'
+import type { PatchOffer, PatchRecord } from '../model/patch'
+import type { Executor, Limits, RunResult } from '../model/run'
+import type { Call, Program } from '../lir/ir'
+
+/** A LIR program as the common model sees it. */
+export interface Described {
+  /** One compilation per function; after a run, its counters and profiles too. */
+  contents: Contents
+  /** The phases are the passes. Throws a `UserError` for an unknown function. */
+  detail(func: string): CompilationDetail
+}
+
+export interface RunOptions extends Partial<Limits> {
+  /** By default native where the host can, and else the interpreter. */
+  executor?: Executor
+  /** Runs once to gather a profile, recompiles with it, and runs again. */
+  pgo?: boolean
+  /** Aborting rejects the run with the signal's reason. */
+  signal?: AbortSignal
+}
+
+export interface Execution extends Described {
+  run: RunResult
+  /** Under `pgo`, the run before recompiling. */
+  baseline: Execution | null
+}
+
+/** A program compiled with a set of instruments, linked and patched. Making one runs nothing. */
+export interface Assembly extends Described {
+  program: Program
+  patchLog: PatchRecord[]
+  /** `offset` is that of an instruction in the function's `detail`. */
+  offerPatches(func: string, offset: number): PatchOffer
+  /** Each run starts on fresh memory. A call from a `; run:` line is held to its expectation. */
+  run(call: Call, options?: RunOptions): Promise<Execution>
+}

@@ -1,0 +1,146 @@
+import type { Method } from './method'
+import type { CodeStatistics, Tally } from './statistics'
+
+export type Architecture = 'x64' | 'x86' | 'aarch64' | 'unknown'
+
+/** Where a record stands in its file. Offsets count the UTF-8 bytes of the decompressed text. */
+export interface Origin {
+  file: string
+  /** The id of the importer that read it, or `lir`. */
+  format: string
+  line: number
+  startByte: number
+  endByte: number
+}
+
+/** One piece of generated code, in the compact form that an index holds. The rest is its `CompilationDetail`. */
+export interface Compilation {
+  method: Method
+  origin: Origin
+  /** `lir`, `graal`, `c1`, `c2`, `native-wrapper`, `dart-optimized`, `dart-unoptimized` and so on. */
+  compiler: string
+  tier: number | null
+  compileId: number | null
+  osrBci: number | null
+  architecture: Architecture
+  /** `totalBytes` is the size of the code; the entries are its ops. */
+  statistics: CodeStatistics
+  /** Null where the bytes are missing, damaged or not x86. */
+  instructions: number | null
+  mnemonics: Tally[]
+  edgeCounters: EdgeCounter[]
+  /** Null without block frequencies or instruction counters. */
+  weight: Weight | null
+  /** LIR only: each snippet's expansions and bytes, those of nested snippets included. */
+  snippets?: Tally[]
+}
+
+export interface EdgeCounter {
+  offset: number
+  poolOffset: number
+  slotOffset: number
+  /** Null until the code has run; dumps never have it. */
+  count: number | null
+  /** LIR only: `entry`, or `from->to` by block label. */
+  edge?: string
+  disabled?: boolean
+}
+
+/** Estimated figures are per invocation; measured ones cover the whole run. */
+export type Basis = 'estimated' | 'measured'
+
+/** What a compilation's `Heat` comes to, so that methods can be ranked without loading their detail. */
+export interface Weight {
+  basis: Basis
+  instructions: number
+  /** Executed spills and reloads that lie in loops. */
+  loopSpills: number
+  /** Bytes that never, or all but never, run. */
+  coldBytes: number
+}
+
+export type SpanKind = 'op' | 'frame' | 'spill' | 'slow-path' | 'stub' | 'instrument' | 'data' | 'alignment'
+
+/** A stretch of code and its innermost owner. */
+export interface Span {
+  start: number
+  end: number
+  kind: SpanKind
+  /** Its row in the statistics. */
+  tag: string
+  /** Set where an inner span cut its owner in two: this is the rest, and no further occurrence of the tag. */
+  resumes?: boolean
+  /** The op as its producer prints it. */
+  text: string
+  /** The `PhaseOp` that this is code for. */
+  opId: number | null
+  /** In a LIR file, the source line. */
+  line: number | null
+  block: string | null
+}
+
+export interface Edge {
+  to: string
+  /** Traversals per invocation. */
+  weight: number | null
+}
+
+export interface FlowBlock {
+  name: string
+  successors: Edge[]
+  loopDepth: number
+  /** Executions per invocation. */
+  frequency: number | null
+}
+
+/** A block of the final code; `start` and `end` are equal if it has no bytes. */
+export interface CodeBlock extends FlowBlock {
+  start: number
+  end: number
+}
+
+export interface PhaseOp {
+  /** Stays with the op from phase to phase. */
+  id: number | null
+  text: string
+  line: number | null
+}
+
+export interface PhaseBlock extends FlowBlock {
+  ops: PhaseOp[]
+}
+
+/** The code as it stood after a compiler pass. */
+export interface Phase {
+  name: string
+  blocks: PhaseBlock[]
+}
+
+/** How often each stretch of code runs. The ranges are sorted and disjoint; code outside them has no figure. */
+export interface Heat {
+  basis: Basis
+  /** The instruction categories for which the ranges are complete. With `all`, they are for every category. */
+  categories: string[]
+  ranges: { start: number; end: number; times: number }[]
+}
+
+/** A producer's comment on a position: a call target, a frame state, a mark. */
+export interface Note {
+  offset: number
+  text: string
+}
+
+export interface CompilationDetail {
+  architecture: Architecture
+  /** Empty where the dump has no bytes, or damaged ones. */
+  code: Uint8Array
+  address: bigint
+  /** Sorted and disjoint; a span may be empty. Bytes that none covers are unaccounted. */
+  spans: Span[]
+  blocks: CodeBlock[]
+  notes: Note[]
+  phases: Phase[]
+  heat: Heat | null
+  /** LIR only: the ranges that patches changed. */
+  patched?: { start: number; end: number }[]
+}

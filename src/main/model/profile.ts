@@ -1,0 +1,81 @@
+import type { Origin } from './compilation'
+import type { Method } from './method'
+import type { Correction } from './problem'
+
+/** A class (`demo.Workload$Rect`), a method or a switch case, and how often it was seen. */
+export interface ProfileRow {
+  name: string
+  count: number
+}
+
+/** One record of a profile. LIR profiles use HotSpot's kinds and conventions. */
+export interface ProfileSite {
+  /** The bytecode index, or the LIR line. */
+  at: number
+  /** `VirtualCallData`, `ReceiverTypeData`, `BranchData`, `MultiBranchData`, `JumpData`, `CounterData`, `BitData`… */
+  kind: string
+  /** The bytecode or the LIR op. */
+  text: string
+  /** At a virtual call, receiver overflow. At a type check, minus the failed checks (up to JDK 21, and in LIR). */
+  count: number | null
+  /** At a virtual call, method overflow. At a type check, receiver overflow. */
+  nonprofiledCount: number | null
+  receivers: ProfileRow[]
+  /** Null where targets were not recorded. */
+  methods: ProfileRow[] | null
+  taken?: number
+  notTaken?: number
+  /** A switch's cases, `default` first. */
+  cases?: ProfileRow[]
+  nullSeen?: boolean
+  traps?: string[]
+  /** Argument, return and parameter types, as `argument 0` and what was seen there. */
+  types?: { slot: string; seen: string }[]
+  corrections?: Correction[]
+}
+
+export interface MethodProfile {
+  method: Method
+  origin: Origin
+  invocations: number
+  backedges: number
+  decompiles: number | null
+  sites: ProfileSite[]
+}
+
+/** What a compiler decided at a call site, and why. */
+export interface InliningDecision {
+  file: string
+  line: number
+  /** The compilation that holds the site. */
+  compileId: number
+  compiler: string
+  /** The method whose bytecode has the call: the root, or one inlined `depth` levels into it. */
+  caller: Method
+  depth: number
+  at: number
+  callee: Method
+  inlined: boolean
+  reason: string
+}
+
+/** An uncommon trap that running code took. */
+export interface TakenTrap {
+  file: string
+  line: number
+  compileId: number
+  method: Method
+  at: number
+  reason: string
+  action: string
+}
+
+export interface Counter {
+  file: string
+  group: string
+  name: string
+  value: bigint
+  /** The method that the name stands for, if it names one. */
+  method: Method | null
+  description?: string
+}

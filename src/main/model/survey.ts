@@ -1,0 +1,47 @@
+import type { Compilation, CompilationDetail } from './compilation'
+import type { Method } from './method'
+import type { Problem } from './problem'
+import type { Counter, InliningDecision, MethodProfile, TakenTrap } from './profile'
+import type { StatisticsTable } from './statistics'
+
+/** How a profile came to its method. An `attached` one is from another run, at the user's wish. */
+export type ProfileMatch = 'exact' | 'attached' | 'ambiguous' | 'none'
+
+/** Everything that one run of a VM, or one LIR file, says of one method. */
+export interface MethodEntry {
+  /** Unique in its survey, and stable while files come and go. */
+  key: string
+  method: Method
+  /** The folder or file that stands for the run. */
+  run: string
+  /** In the order of compilation. */
+  compilations: Compilation[]
+  /** The same code as other files describe it. No total includes these. */
+  duplicates: Compilation[]
+  /** Null if the match is `none` or `ambiguous`. */
+  profile: MethodProfile | null
+  profileMatch: ProfileMatch
+  /** The profiles that an ambiguous match could mean. */
+  candidates: MethodProfile[]
+  counters: Counter[]
+  decisions: InliningDecision[]
+  traps: TakenTrap[]
+}
+
+/** The contents of many files, joined by method. Views, reports and comparisons start from here. */
+export interface Survey {
+  files: string[]
+  /** The files among them that the user attached from another run. */
+  attached: string[]
+  methods: MethodEntry[]
+  /** Whole-program statistics, each with the run that it describes. */
+  tables: (StatisticsTable & { run: string })[]
+  counters: Counter[]
+  problems: Problem[]
+}
+
+/** A survey whose compilations can be opened: dump folders, a LIR program, a saved report. */
+export interface Source {
+  survey(): Survey
+  detail(compilation: Compilation): Promise<CompilationDetail>
+}

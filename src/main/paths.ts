@@ -1,0 +1,6 @@
+import { join } from 'node:path'
+
+/** The package's top folder. This file is two levels below it, in the source as in the build. */
+export const PACKAGE_ROOT: string = join(import.meta.dirname, '..', '..')
+
+export const RESOURCES: string = join(PACKAGE_ROOT, 'resources')

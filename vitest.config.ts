@@ -1,0 +1,23 @@
+import { defineConfig } from 'vitest/config'
+import { modulePaths } from './test/support/bundle.ts'
+
+/** Suites that need more than Node: the corpus and a JVM, gcc and binutils, or a browser and Electron. */
+const SUITES = ['corpus', 'oracle', 'e2e']
+
+export default defineConfig({
+  plugins: [modulePaths()],
+  test: {
+    testTimeout: 60_000,
+    hookTimeout: 120_000,
+    projects: [
+      {
+        extends: true,
+        test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: SUITES.map((name) => `test/${name}/**`) }
+      },
+      ...SUITES.map((name) => ({
+        extends: true as const,
+        test: { name, include: [`test/${name}/**/*.test.ts`], fileParallelism: false }
+      }))
+    ]
+  }
+})
