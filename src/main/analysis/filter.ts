@@ -1,0 +1,104 @@
+import type { Method } from '../model/method'
+import type { Problem } from '../model/problem'
+import type { Survey } from '../model/survey'
+
+/**
+ * A pattern is a part of a name or, if it has a `*`, a glob for a whole name. Commas outside parentheses separate
+ * patterns. A method passes if it meets every field.
+ */
+export interface Filter {
+  /** One of these must match, if there are any. */
+  include?: readonly string[]
+  exclude?: readonly string[]
+  method?: string
+  hideLibraries?: boolean
+}
+
+const LIBRARY_PACKAGE = /^(?:dart:|(?:java|javax|jdk|sun|com\.sun|com\.oracle|org\.graalvm)(?:\.|$))/
+const VM_STUB = /^(?:Stub<|\[Stub\])/
+
+/** Whether the method belongs to the JDK, to Graal or to Dart's core libraries, or is a stub of their VMs. */
+export function isLibraryCode(method: Method): boolean {
+  if (method.language === 'lir') return false
+  return LIBRARY_PACKAGE.test(method.package) || VM_STUB.test(method.name) || isDartStub(method)
+}
+
+function isDartStub(method: Method): boolean {
+  return method.language === 'dart' && method.package === ''
+}
+
+export function isActive({ include = [], exclude = [], method, hideLibraries }: Filter): boolean {
+  return include.length > 0 || exclude.length > 0 || Boolean(method) || Boolean(hideLibraries)
+}
+
+export function methodTest(filter: Filter): (method: Method) => boolean {
+  const passes = nameTest(filter)
+  return (method) => !(filter.hideLibraries && isLibraryCode(method)) && passes(spellings(method))
+}
+
+/** A whole-program table cannot be split by method, so under any filter it gives way to the compilations. */
+export function filterSurvey(survey: Survey, filter: Filter): Survey {
+  if (!isActive(filter)) return survey
+  const keepsMethod = methodTest(filter)
+  const keepsName = nameTest(filter)
+  const itemised = new Set(survey.methods.filter((entry) => entry.compilations.length > 0).map((entry) => entry.run))
+  const lostTables = survey.tables
+    .filter((table) => !itemised.has(table.run))
+    .map(({ file }): Problem => {
+      const message = 'A filter leaves out this table: it has no methods. Add --print_instructions_sizes_to output.'
+      return { file, line: null, severity: 'warning', message }
+    })
+  return {
+    ...survey,
+    methods: survey.methods.filter((entry) => keepsMethod(entry.method)),
+    tables: [],
+    counters: survey.counters.filter(({ method, group, name }) =>
+      method ? keepsMethod(method) : keepsName([name, `${group}.${name}`])
+    ),
+    problems: [...survey.problems, ...lostTables]
+  }
+}
+
+/** The ways in which a user may name a method: in full, without parameters or package, or as HotSpot does. */
+function spellings({ name, package: library, holder, member }: Method): string[] {
+  const prefix = library && `${library}.`
+  const short = holder ? `${holder}.${member}` : member
+  const nested = short.slice(holder.lastIndexOf('$') + 1)
+  return [name, prefix + short, `${prefix}${holder}::${member}`, short, nested, `${holder}::${member}`]
+}
+
+type NameTest = (names: readonly string[]) => boolean
+
+function nameTest({ include = [], exclude = [], method }: Filter): NameTest {
+  const included = anyOf(include)
+  const excluded = anyOf(exclude)
+  const chosen = anyOf(method ? [method] : [])
+  return (names) => (included?.(names) ?? true) && (chosen?.(names) ?? true) && !excluded?.(names)
+}
+
+function anyOf(patterns: readonly string[]): NameTest | null {
+  const matchers = patterns.flatMap(splitList).map(matcher)
+  return matchers.length > 0 ? (names) => matchers.some((matches) => names.some(matches)) : null
+}
+
+function splitList(list: string): string[] {
+  const patterns = list.match(/(?:\([^)]*\)?|[^,(])+/g) ?? []
+  return patterns.map((pattern) => pattern.trim().replace(/, ?/g, ', ')).filter(Boolean)
+}
+
+/** Unlike in a path glob, `*` crosses `/`, and the brackets of `int[]` are plain characters. */
+function matcher(pattern: string): (name: string) => boolean {
+  const [head, ...pieces] = pattern.split('*')
+  const tail = pieces.pop()
+  if (tail === undefined) return (name) => name.includes(pattern)
+  return (name) => {
+    if (!name.startsWith(head)) return false
+    let position = head.length
+    for (const piece of pieces) {
+      const found = name.indexOf(piece, position)
+      if (found < 0) return false
+      position = found + piece.length
+    }
+    return name.length - tail.length >= position && name.endsWith(tail)
+  }
+}
