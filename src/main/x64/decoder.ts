@@ -1,0 +1,177 @@
+import iced from 'iced-x86'
+import type { Architecture } from '../model/compilation'
+
+const { Decoder, DecoderOptions, FlowControl, Formatter, FormatterSyntax, Instruction, Mnemonic, OpKind } = iced
+
+export interface ByteRange {
+  start: number
+  end: number
+}
+
+/** The architectures whose bytes may be decoded. */
+export type X86 = 'x64' | 'x86'
+
+export type Syntax = 'intel' | 'att'
+
+/** `stop` does not go on: `ud2`, `int3`, `hlt`, or bytes that are no instruction. */
+export type Flow = 'next' | 'jump' | 'branch' | 'indirect-jump' | 'call' | 'indirect-call' | 'return' | 'stop'
+
+/** A number that stands in an instruction's bytes. */
+export interface Field {
+  /** From the start of the code. */
+  offset: number
+  sizeBytes: number
+  /** Sign-extended from its size. */
+  value: bigint
+}
+
+export interface DecodedInstruction {
+  offset: number
+  length: number
+  mnemonic: string
+  flow: Flow
+  /** Where a direct jump, branch or call goes, as an offset that may lie outside the code. */
+  target: number | null
+  /** The offset that a `rip`-relative operand names. */
+  dataTarget: number | null
+  /** A branch's distance is not among them. */
+  immediates: Field[]
+  /** That of the memory operand. */
+  displacement: Field | null
+  text: string
+}
+
+export interface DecodeOptions {
+  /** By default all of the code. It must start on an instruction. */
+  range?: ByteRange
+  /** Where the code starts; the text shows targets as addresses. */
+  address?: bigint
+  syntax?: Syntax
+  /** A name to print instead of a target's address. */
+  labelAt?: (offset: number) => string | null | undefined
+}
+
+/** The mnemonic of bytes that are no instruction. */
+export const INVALID_MNEMONIC = '(bad)'
+
+/** Lower-case names, indexed by the mnemonic numbers that `walk` gives. */
+export const MNEMONICS: readonly string[] = Object.values(Mnemonic)
+  .filter((name) => typeof name === 'string')
+  .map((name, number) => (number === Mnemonic.INVALID ? INVALID_MNEMONIC : name.toLowerCase()))
+
+const BITNESS: Record<X86, number> = { x64: 64, x86: 32 }
+
+const FLOWS: Partial<Record<iced.FlowControl, Flow>> = {
+  [FlowControl.UnconditionalBranch]: 'jump',
+  [FlowControl.ConditionalBranch]: 'branch',
+  [FlowControl.IndirectBranch]: 'indirect-jump',
+  [FlowControl.Call]: 'call',
+  [FlowControl.IndirectCall]: 'indirect-call',
+  [FlowControl.Return]: 'return',
+  [FlowControl.Interrupt]: 'stop',
+  [FlowControl.Exception]: 'stop'
+}
+
+// WebAssembly objects are never collected, so the formatters are made once and everything else is freed after use.
+const formatters: Partial<Record<Syntax, iced.Formatter>> = {}
+
+export function isX86(architecture: Architecture): architecture is X86 {
+  return architecture === 'x64' || architecture === 'x86'
+}
+
+/** For this folder alone: visits iced's own instruction, which is valid only during the call. */
+export function walkIced(
+  code: Uint8Array,
+  architecture: X86,
+  range: ByteRange,
+  visit: (instruction: iced.Instruction, offset: number, length: number, decoder: iced.Decoder) => void,
+  address?: bigint
+): void {
+  const end = Math.min(range.end, code.length)
+  if (range.start >= end) return
+  const decoder = new Decoder(BITNESS[architecture], code.subarray(range.start, end), DecoderOptions.None)
+  const instruction = new Instruction()
+  try {
+    if (address !== undefined) decoder.ip = BigInt.asUintN(64, address + BigInt(range.start))
+    for (let offset = range.start; offset < end;) {
+      decoder.decodeOut(instruction)
+      const length = instruction.length
+      visit(instruction, offset, length, decoder)
+      offset += length
+    }
+  } finally {
+    instruction.free()
+    decoder.free()
+  }
+}
+
+/** The fast walk. `mnemonic` indexes `MNEMONICS`. The lengths add up to the range, whatever its bytes are. */
+export function walk(
+  code: Uint8Array,
+  architecture: X86,
+  range: ByteRange,
+  visit: (offset: number, length: number, mnemonic: number) => void
+): void {
+  walkIced(code, architecture, range, (instruction, offset, length) => visit(offset, length, instruction.mnemonic))
+}
+
+/** Some twenty times slower than `walk`: ask only for the range that is needed. */
+export function decode(code: Uint8Array, architecture: X86, options: DecodeOptions = {}): DecodedInstruction[] {
+  const { range = { start: 0, end: code.length }, address = 0n, syntax = 'intel', labelAt } = options
+  const formatter = (formatters[syntax] ??= createFormatter(syntax))
+  const offsetOf = (target: bigint): number => Number(BigInt.asIntN(BITNESS[architecture], target - address))
+  const decoded: DecodedInstruction[] = []
+  const visit = (instruction: iced.Instruction, offset: number, length: number, decoder: iced.Decoder): void => {
+    const { mnemonic, op0Kind } = instruction
+    const isDirect = op0Kind >= OpKind.NearBranch16 && op0Kind <= OpKind.NearBranch64
+    const target = isDirect ? offsetOf(instruction.nearBranchTarget) : null
+    const label = target === null ? null : labelAt?.(target)
+    const { immediates, displacement } = fieldsOf(code, offset, decoder.getConstantOffsets(instruction))
+    decoded.push({
+      offset,
+      length,
+      mnemonic: MNEMONICS[mnemonic],
+      flow: mnemonic === Mnemonic.Hlt ? 'stop' : (FLOWS[instruction.flowControl] ?? 'next'),
+      target,
+      dataTarget: instruction.isIpRelMemoryOperand ? offsetOf(instruction.ipRelMemoryAddress) : null,
+      immediates: isDirect ? [] : immediates,
+      displacement,
+      text: label ? `${formatter.formatMnemonic(instruction)} ${label}` : formatter.format(instruction)
+    })
+  }
+  walkIced(code, architecture, range, visit, address)
+  return decoded
+}
+
+function fieldsOf(
+  code: Uint8Array,
+  start: number,
+  offsets: iced.ConstantOffsets
+): Pick<DecodedInstruction, 'immediates' | 'displacement'> {
+  const field = (at: number, sizeBytes: number): Field | null => {
+    if (sizeBytes === 0) return null
+    const offset = start + at
+    const bits = code.subarray(offset, offset + sizeBytes).reduceRight((high, low) => (high << 8n) | BigInt(low), 0n)
+    return { offset, sizeBytes, value: BigInt.asIntN(8 * sizeBytes, bits) }
+  }
+  const immediates = [
+    field(offsets.immediateOffset, offsets.immediateSize),
+    field(offsets.immediateOffset2, offsets.immediateSize2)
+  ].filter((immediate) => immediate !== null)
+  const displacement = field(offsets.displacementOffset, offsets.displacementSize)
+  offsets.free()
+  return { immediates, displacement }
+}
+
+function createFormatter(syntax: Syntax): iced.Formatter {
+  const formatter = new Formatter(syntax === 'att' ? FormatterSyntax.Gas : FormatterSyntax.Intel)
+  formatter.hexPrefix = '0x'
+  formatter.hexSuffix = ''
+  formatter.uppercaseHex = false
+  formatter.spaceAfterOperandSeparator = true
+  formatter.branchLeadingZeros = false
+  formatter.showBranchSize = false
+  formatter.ripRelativeAddresses = true
+  formatter.signedImmediateOperands = true
+  return formatter
+}
