@@ -1,0 +1,30 @@
+import { isFloat } from './arithmetic'
+import type { Op, Operand } from './ir'
+import { OPS } from './ops'
+
+/** A built-in snippet that runs before an op, on some of the op's inputs. */
+export interface Check {
+  snippet: 'nullCheck' | 'zeroCheck32' | 'zeroCheck64' | 'boundsCheck32' | 'boundsCheck64'
+  inputs: readonly Operand[]
+}
+
+const NO_CHECKS: readonly Check[] = []
+
+/** In the order in which they run. */
+export function checksOf(op: Pick<Op, 'name' | 'inputs'>): readonly Check[] {
+  const { checks } = OPS[op.name]
+  if (!checks || isFloat(op.inputs[0].type)) return NO_CHECKS
+  const [first, second] = op.inputs
+  return checks.map((check): Check => {
+    if (check === 'null') return { snippet: 'nullCheck', inputs: [first] }
+    const width = second.type === 'i32' ? 32 : 64
+    if (check === 'zero') return { snippet: `zeroCheck${width}`, inputs: [second] }
+    return { snippet: `boundsCheck${width}`, inputs: [first, second] }
+  })
+}
+
+/** The name of every snippet that an op expands: its checks, its built-in, or the one that `expand` names. */
+export function snippetsOf(op: Op): string[] {
+  const own = op.name === 'expand' ? op.symbol : OPS[op.name].snippet
+  return own ? [own] : checksOf(op).map((check) => check.snippet)
+}

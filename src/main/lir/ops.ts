@@ -1,0 +1,321 @@
+import {
+  bitLength,
+  bitsOf,
+  floatToInteger,
+  integerToFloat,
+  reinterpret,
+  shiftCount,
+  unsigned,
+  wrap
+} from './arithmetic'
+import { ANY, CONDITIONS, FLOATS, INTEGERS, NUMBERS } from './conditions'
+import type { Op, Signature, Type, Value } from './ir'
+
+export { CONDITIONS, type Condition } from './conditions'
+
+/** A name that an op holds in `Op.symbol`. */
+export type SymbolPart = 'function' | 'method' | 'snippet' | 'class' | 'field' | 'counter' | 'reason'
+
+/** One piece of what follows an op's name. `value?` may be left out, together with a comma before it. */
+export type Part = SymbolPart | 'value' | 'value?' | 'arguments' | 'address' | 'condition' | 'element' | 'label' | 'cases' | ','
+
+export interface OpDefinition {
+  group: 'Values' | 'Arithmetic' | 'Conversions' | 'Terminators' | 'Calls' | 'Objects' | 'Arrays' | 'Raw memory' | 'Counters'
+  summary: string
+  form: readonly Part[]
+  /**
+   * The signatures that the op has, the preferred one first, or where they come from. `type` is that of the op's
+   * element or field, and `ref` for an op that has neither.
+   */
+  typing: ((type: Type) => Signature[]) | 'callee' | 'pointer' | 'return'
+  terminates?: true
+  /** It reads nothing but its inputs, and cannot trap. */
+  pure?: true
+  /** `type` is that of `a`. An integer divisor is not zero. A unary op ignores `b`. See also `evaluateOp`. */
+  evaluate?(a: Value, b: Value, type: Type, result: Type): Value
+  /** The built-in snippets that guard the op, in order; see `checksOf`. */
+  checks?: readonly ('null' | 'bounds' | 'zero')[]
+  /** The built-in snippet that does the op's work. */
+  snippet?: 'newObject' | 'newArray' | 'instanceOf'
+}
+
+type Evaluate<T extends Value> = (a: T, b: T, type: Type) => T
+
+const UNARY: Part[] = ['value']
+const BINARY: Part[] = ['value', ',', 'value']
+const COMPARISON: Part[] = ['condition', ...BINARY]
+
+function signature(parameters: Type[], result: Type | null = null): Signature {
+  return { parameters, result }
+}
+
+function pairs(firsts: readonly Type[], seconds: readonly Type[], make: (a: Type, b: Type) => Signature): Signature[] {
+  return firsts.flatMap((first) => seconds.map((second) => make(first, second)))
+}
+
+/** Inputs and result share one of `types`. `exact` need not wrap or round. */
+function arithmetic<T extends Value>(
+  form: Part[],
+  types: readonly Type[],
+  summary: string,
+  exact: Evaluate<T>
+): OpDefinition {
+  return {
+    group: 'Arithmetic',
+    summary,
+    form,
+    typing: () => types.map((type) => signature(form === UNARY ? [type] : [type, type], type)),
+    pure: true,
+    evaluate: (a, b, type) => wrap(exact(a as T, b as T, type), type)
+  }
+}
+
+/** JavaScript's operators work alike on two numbers and on two bigints. */
+function numeric(summary: string, exact: Evaluate<number>): OpDefinition {
+  return arithmetic(BINARY, NUMBERS, summary, exact)
+}
+
+function integral(summary: string, exact: Evaluate<bigint>, form = BINARY): OpDefinition {
+  return arithmetic(form, INTEGERS, summary, exact)
+}
+
+function division(definition: OpDefinition): OpDefinition {
+  return { ...definition, summary: `${definition.summary} An integer zero divisor traps.`, pure: undefined, checks: ['zero'] }
+}
+
+function shift(summary: string, exact: Evaluate<bigint>): OpDefinition {
+  return {
+    ...integral(`${summary} The count is masked.`, (a, count, type) => exact(a, shiftCount(count, type), type)),
+    typing: () => pairs(INTEGERS, INTEGERS, (type, count) => signature([type, count], type))
+  }
+}
+
+function conversion<T extends Value>(
+  summary: string,
+  signatures: Signature[],
+  convert: (a: T, from: Type, to: Type) => Value
+): OpDefinition {
+  return {
+    group: 'Conversions',
+    summary,
+    form: UNARY,
+    typing: () => signatures,
+    pure: true,
+    evaluate: (a, _, from, to) => wrap(convert(a as T, from, to), to)
+  }
+}
+
+function converts(froms: readonly Type[], tos: readonly Type[]): Signature[] {
+  return pairs(froms, tos, (from, to) => signature([from], to))
+}
+
+/** `before`, then a base, then perhaps an index. */
+function addressed(before: Type[], result: Type | null): Signature[] {
+  return (['i64', 'ref'] as const).flatMap((base) => [
+    signature([...before, base], result),
+    ...INTEGERS.map((index) => signature([...before, base, index], result))
+  ])
+}
+
+const DEFINITIONS = {
+  move: { ...arithmetic(UNARY, ANY, 'Copies a value.', (a) => a), group: 'Values' },
+  cmp: {
+    group: 'Values',
+    summary: 'Gives 1 if the condition holds, else 0.',
+    form: COMPARISON,
+    typing: () => ANY.map((type) => signature([type, type], 'i32')),
+    pure: true
+  },
+  select: {
+    group: 'Values',
+    summary: 'Gives the third value if the condition holds of the first two, else the fourth.',
+    form: [...COMPARISON, ',', ...BINARY],
+    typing: () => pairs(ANY, ANY, (compared, type) => signature([compared, compared, type, type], type)),
+    pure: true
+  },
+
+  add: numeric('Adds. Integers wrap.', (a, b) => a + b),
+  sub: numeric('Subtracts b from a. Integers wrap.', (a, b) => a - b),
+  mul: numeric('Multiplies. Integers wrap.', (a, b) => a * b),
+  mulhi: integral('The high half of the signed product.', (a, b, type) => (a * b) >> BigInt(bitsOf(type))),
+  umulhi: integral(
+    'The high half of the unsigned product.',
+    (a, b, type) => (unsigned(a, type) * unsigned(b, type)) >> BigInt(bitsOf(type))
+  ),
+  div: division(numeric('Divides. Integers round toward zero, and MIN / -1 wraps.', (a, b) => a / b)),
+  rem: division(integral('The remainder, with the sign of a.', (a, b) => a % b)),
+  udiv: division(integral('Divides, unsigned.', (a, b, type) => unsigned(a, type) / unsigned(b, type))),
+  urem: division(integral('The remainder, unsigned.', (a, b, type) => unsigned(a, type) % unsigned(b, type))),
+  and: integral('Bitwise and.', (a, b) => a & b),
+  or: integral('Bitwise or.', (a, b) => a | b),
+  xor: integral('Bitwise exclusive or.', (a, b) => a ^ b),
+  shl: shift('Shifts left.', (a, count) => a << count),
+  sar: shift('Shifts right, copying the sign bit.', (a, count) => a >> count),
+  shr: shift('Shifts right, filling with zeros.', (a, count, type) => unsigned(a, type) >> count),
+  neg: arithmetic(UNARY, NUMBERS, 'Negates. Integers wrap; a float flips its sign.', (a) => -a),
+  not: integral('Flips every bit.', (a) => ~a, UNARY),
+  popcnt: integral(
+    'Counts the one bits.',
+    (a, _, type) => BigInt(unsigned(a, type).toString(2).replaceAll('0', '').length),
+    UNARY
+  ),
+  clz: integral(
+    'Counts leading zero bits; for 0, the width of the type.',
+    (a, _, type) => BigInt(bitsOf(type) - bitLength(unsigned(a, type))),
+    UNARY
+  ),
+  ctz: integral(
+    'Counts trailing zero bits; for 0, the width of the type.',
+    (a, _, type) => BigInt(a === 0n ? bitsOf(type) : bitLength(a & -a) - 1),
+    UNARY
+  ),
+  abs: arithmetic(UNARY, FLOATS, 'Clears the sign of a float.', Math.abs),
+  sqrt: arithmetic(UNARY, FLOATS, 'The square root.', Math.sqrt),
+
+  sext: conversion('Widens, keeping the sign.', converts(['i32'], ['i64']), (a) => a),
+  zext: conversion('Widens, filling with zeros.', converts(['i32'], ['i64']), unsigned),
+  trunc: conversion('Keeps the low 32 bits.', converts(['i64'], ['i32']), (a) => a),
+  i2f: conversion(
+    'The float nearest to a signed integer: an f64 unless the register says otherwise.',
+    converts(INTEGERS, FLOATS),
+    (a: bigint, _, to) => integerToFloat(a, to)
+  ),
+  f2i: conversion(
+    'Rounds toward zero, saturates, and gives 0 for NaN: an i64 unless the register says otherwise.',
+    converts(FLOATS, INTEGERS),
+    (a: number, _, to) => floatToInteger(a, to)
+  ),
+  f2f: conversion('Converts to the other float type.', [signature(['f64'], 'f32'), signature(['f32'], 'f64')], (a) => a),
+  bitcast: conversion(
+    'The same bits as another type of one size: an integer gives a float, and the rest an integer, unless the register says otherwise.',
+    [
+      ...converts(['i64'], ['f64', 'ref', 'i64']),
+      ...converts(['i32'], ['f32', 'i32']),
+      ...converts(['f64', 'ref'], ['i64', 'f64', 'ref']),
+      ...converts(['f32'], ['i32', 'f32'])
+    ],
+    reinterpret
+  ),
+
+  jump: { group: 'Terminators', summary: 'Goes to a block.', form: ['label'], typing: () => [signature([])], terminates: true },
+  branch: {
+    group: 'Terminators',
+    summary: 'Goes to the first block if the condition holds, else to the second.',
+    form: [...COMPARISON, ',', 'label', ',', 'label'],
+    typing: () => ANY.map((type) => signature([type, type])),
+    terminates: true
+  },
+  switch: {
+    group: 'Terminators',
+    summary: 'Goes to the block of the matching key, or else to the default, which is written first.',
+    form: ['value', ',', 'label', 'cases'],
+    typing: () => INTEGERS.map((type) => signature([type])),
+    terminates: true
+  },
+  return: { group: 'Terminators', summary: 'Leaves the function or snippet.', form: ['value?'], typing: 'return', terminates: true },
+  trap: {
+    group: 'Terminators',
+    summary: 'Ends the run with this reason and this line. The counters are kept.',
+    form: ['reason'],
+    typing: () => [signature([])],
+    terminates: true
+  },
+
+  call: { group: 'Calls', summary: 'Calls a function.', form: ['function', 'arguments'], typing: 'callee' },
+  vcall: {
+    group: 'Calls',
+    summary: 'Calls a method, chosen by the class of the first argument.',
+    form: ['method', 'arguments'],
+    typing: 'callee',
+    checks: ['null']
+  },
+  expand: { group: 'Calls', summary: 'Inlines a snippet here.', form: ['snippet', 'arguments'], typing: 'callee' },
+  icall: {
+    group: 'Calls',
+    summary: 'Calls the code at an address, unchecked. The type of the result must be written.',
+    form: ['value', 'arguments'],
+    typing: 'pointer'
+  },
+
+  new: { group: 'Objects', summary: 'Allocates a zeroed object.', form: ['class'], typing: () => [signature([], 'ref')], snippet: 'newObject' },
+  getfield: { group: 'Objects', summary: 'Reads a field.', form: ['value', ',', 'field'], typing: (type) => [signature(['ref'], type)], checks: ['null'] },
+  putfield: {
+    group: 'Objects',
+    summary: 'Writes a field.',
+    form: ['value', ',', 'field', ',', 'value'],
+    typing: (type) => [signature(['ref', type])],
+    checks: ['null']
+  },
+  instanceof: {
+    group: 'Objects',
+    summary: 'Gives 1 for an object of the class or of a subclass, else 0; for null, 0.',
+    form: ['value', ',', 'class'],
+    typing: () => [signature(['ref'], 'i32')],
+    snippet: 'instanceOf'
+  },
+  classof: {
+    group: 'Objects',
+    summary: "The address of the object's class record, to compare with &Class.",
+    form: UNARY,
+    typing: () => [signature(['ref'], 'i64')],
+    checks: ['null']
+  },
+
+  newarray: {
+    group: 'Arrays',
+    summary: 'Allocates a zeroed array.',
+    form: ['element', ',', 'value'],
+    typing: () => converts(INTEGERS, ['ref']),
+    snippet: 'newArray'
+  },
+  length: { group: 'Arrays', summary: 'The number of elements.', form: UNARY, typing: () => [signature(['ref'], 'i32')], checks: ['null'] },
+  aload: {
+    group: 'Arrays',
+    summary: 'Reads the element at an index.',
+    form: ['element', ...BINARY],
+    typing: (type) => INTEGERS.map((index) => signature(['ref', index], type)),
+    checks: ['null', 'bounds']
+  },
+  astore: {
+    group: 'Arrays',
+    summary: 'Writes the element at an index.',
+    form: ['element', ...BINARY, ',', 'value'],
+    typing: (type) => INTEGERS.map((index) => signature(['ref', index, type])),
+    checks: ['null', 'bounds']
+  },
+
+  load: { group: 'Raw memory', summary: 'Reads memory, unchecked.', form: ['element', 'address'], typing: (type) => addressed([], type) },
+  store: {
+    group: 'Raw memory',
+    summary: 'Writes memory, unchecked.',
+    form: ['element', 'address', ',', 'value'],
+    typing: (type) => addressed([type], null)
+  },
+  lea: {
+    group: 'Raw memory',
+    summary: 'Computes an address: an i64 unless the register says ref.',
+    form: ['address'],
+    typing: () => [...addressed([], 'i64'), ...addressed([], 'ref')]
+  },
+  fence: { group: 'Raw memory', summary: 'Orders earlier stores before later loads.', form: [], typing: () => [signature([])] },
+
+  count: {
+    group: 'Counters',
+    summary: 'Adds 1, or the amount, to a snippet counter. With those off it emits no code.',
+    form: ['counter', ',', 'value?'],
+    typing: () => INTEGERS.map((type) => signature([type]))
+  }
+} satisfies Record<string, OpDefinition>
+
+export type OpName = keyof typeof DEFINITIONS
+
+export const OPS: Readonly<Record<OpName, OpDefinition>> = DEFINITIONS
+
+/** The result of an op that is `pure` or has `evaluate`, from the values of its inputs. */
+export function evaluateOp(op: Op, [a, b, ifTrue, ifFalse]: readonly Value[]): Value {
+  const type = op.inputs[0].type
+  if (op.condition === null) return OPS[op.name].evaluate!(a, b, type, op.result!.type)
+  const holds = CONDITIONS[op.condition].evaluate(a, b, type)
+  if (op.name === 'cmp') return holds ? 1n : 0n
+  return holds ? ifTrue : ifFalse
+}

@@ -1,0 +1,154 @@
+import type { Argument, Class, Element, Func, Operand, Program, Register, RunLine, Type, Value } from './ir'
+import { OPS, type OpDefinition, type Part } from './ops'
+
+/** An `Op`, or one of the compiler's: any name, and operands of any kind. */
+export interface PrintableOp<T> {
+  name: string
+  result?: T | null
+  inputs: readonly T[]
+  targets?: readonly { label: string }[]
+  keys?: readonly bigint[]
+  condition?: string | null
+  element?: Element | null
+  symbol?: string
+  scale?: number
+  displacement?: number
+}
+
+/** The shortest literal that reads back as the same value. */
+export function printValue(type: Type, value: Value): string {
+  if (typeof value === 'bigint') return type === 'ref' && value === 0n ? 'null' : String(value)
+  if (Object.is(value, -0)) return '-0.0'
+  let shortest = value
+  for (let digits = 9; type === 'f32' && digits > 0; digits--) {
+    const rounded = Number(value.toPrecision(digits))
+    if (Math.fround(rounded) === value) shortest = rounded
+  }
+  const text = String(shortest)
+  return /^-?\d+$/.test(text) ? `${text}.0` : text
+}
+
+export function printOperand(operand: Operand): string {
+  if (operand.kind === 'constant') return printValue(operand.type, operand.value)
+  return operand.kind === 'reference' ? `&${operand.name}` : operand.name
+}
+
+const FORMS = new Map(Object.entries<OpDefinition>(OPS).map(([name, { form }]) => [name, form]))
+
+/** For an op that is not LIR's: whatever it has, in the usual order. */
+function formOf<T>(op: PrintableOp<T>): Part[] {
+  const listed: Part[] = [
+    ...(op.symbol ? ['function' as const] : []),
+    ...op.inputs.map(() => 'value' as const),
+    ...(op.keys?.length ? ['label' as const] : (op.targets ?? []).map(() => 'label' as const))
+  ]
+  return [
+    ...(op.condition ? ['condition' as const] : []),
+    ...(op.element ? ['element' as const] : []),
+    ...listed.flatMap((part, index): Part[] => (index > 0 ? [',', part] : [part])),
+    'cases'
+  ]
+}
+
+function printAddress([base, index]: string[], scale: number, displacement: number): string {
+  // Beside a literal, only the scale tells an index from a base or a displacement.
+  const scaled = scale > 1 || /^[-\d]/.test(base) || /^[-\d]/.test(index)
+  const indexText = index === undefined ? '' : ` + ${index}${scaled ? `*${scale}` : ''}`
+  const displacementText = displacement === 0 ? '' : ` ${displacement < 0 ? '-' : '+'} ${Math.abs(displacement)}`
+  return `[${base}${indexText}${displacementText}]`
+}
+
+/**
+ * An op whose name is in `OPS` takes that op's form; any other lists what it has. Pass `form` for another layout,
+ * such as one with an `address`, which takes the inputs that the other parts leave.
+ */
+export function printOp<T>(
+  op: PrintableOp<T>,
+  operandText: (operand: T, isResult: boolean) => string,
+  form: readonly Part[] = FORMS.get(op.name) ?? formOf(op)
+): string {
+  const inputs = op.inputs.map((input) => operandText(input, false))
+  const labels = (op.targets ?? []).map((target) => target.label)
+  const printPart = (part: Part): string => {
+    switch (part) {
+      case ',':
+        return ','
+      case 'value':
+      case 'value?':
+        return inputs.length > 0 ? ` ${inputs.shift()}` : ''
+      case 'arguments':
+        return `(${inputs.join(', ')})`
+      case 'address': {
+        const values = form.slice(form.indexOf('address')).filter((other) => other === 'value').length
+        return ` ${printAddress(inputs.splice(values), op.scale || 1, op.displacement ?? 0)}`
+      }
+      case 'condition':
+      case 'element':
+        return ` ${op[part]}`
+      case 'label':
+        return ` ${labels.shift()}`
+      case 'cases':
+        return (op.keys ?? []).map((key, index) => `, ${key}: ${labels[index]}`).join('')
+      case 'reason':
+        return ` "${op.symbol?.replace(/["\\]/g, '\\$&')}"`
+      default:
+        return ` ${op.symbol}`
+    }
+  }
+  const text = op.name + form.map(printPart).join('').replace(op.name === 'count' ? /,( 1)?$/ : /,$/, '')
+  return op.result === null || op.result === undefined ? text : `${operandText(op.result, true)} = ${text}`
+}
+
+export function printHeader(func: Func): string {
+  const { parameters, result } = func.signature
+  const list = parameters.map((type, index) => `${func.registers[index].name}: ${type}`).join(', ')
+  return `${func.kind} ${func.name}(${list})${result ? ` -> ${result}` : ''}`
+}
+
+/** The first definition of each register has its type written. */
+export function printFunction(func: Func): string {
+  const typed = new Set<Register>(func.registers.slice(0, func.signature.parameters.length))
+  const operandText = (operand: Operand, isResult: boolean): string => {
+    if (!isResult || operand.kind !== 'register' || typed.has(operand)) return printOperand(operand)
+    typed.add(operand)
+    return `${operand.name}: ${operand.type}`
+  }
+  const body = func.blocks.flatMap((block) => [
+    `${block.label}:${block.cold ? ' cold' : ''}`,
+    ...block.ops.map((op) => `  ${printOp(op, operandText)}`)
+  ])
+  return [`${printHeader(func)} {`, ...body, '}'].join('\n')
+}
+
+export function printClass({ name, parent, fields }: Class): string {
+  const own = fields.slice(parent?.fields.length ?? 0).map((field) => ` ${field.name}: ${field.element}`)
+  return `class ${name}${parent ? ` : ${parent.name}` : ''} {${own.join(',')} }`
+}
+
+export function printArgument(argument: Argument): string {
+  if (argument.kind === 'constant') return printOperand(argument)
+  if (argument.kind === 'object') {
+    const fields = argument.fields.map(({ name, value }) => `${name}: ${printArgument(value)}`)
+    return `${argument.className}{${fields.join(', ')}}`
+  }
+  const repeat = argument.repeat === 1 ? '' : `; ${argument.repeat}`
+  return `${argument.element}[${argument.elements.map(printArgument).join(', ')}${repeat}]`
+}
+
+function printRunLine({ call, expected }: RunLine): string {
+  if (expected === null) return `; run: ${call.text}`
+  return `; run: ${call.text} == ${expected === 'trap' ? expected : printArgument(expected)}`
+}
+
+/** Without what is built in. Parsing the text gives the same program, on other lines. */
+export function printProgram(program: Program): string {
+  const globals = [...program.globals.values()].filter((global) => global.name !== '$heap')
+  const snippets = [...program.snippets.values()].filter((snippet) => program.headerLines.has(snippet))
+  const sections = [
+    [...program.classes.values()].map(printClass).join('\n'),
+    globals.map(({ name, element, length }) => `global ${name}: ${element}[${length}]`).join('\n'),
+    ...[...snippets, ...program.functions.values()].map(printFunction),
+    program.runs.map(printRunLine).join('\n')
+  ]
+  return `${sections.filter(Boolean).join('\n\n')}\n`
+}
