@@ -1,0 +1,140 @@
+/**
+ * Decides which files come from one run of a VM. No dump names its run, so their places and their kinds must tell.
+ * Code makes the runs; a file without code (a companion) then joins the run that it can only belong to.
+ */
+import { basename, dirname } from 'node:path'
+import type { Contents } from '../model/contents'
+import { append, compareText, groupBy } from './collections'
+
+export interface Run {
+  /** The folder or file that stands for it. */
+  path: string
+  files: Contents[]
+}
+
+/** How a file with code relates to those beside it: Graal writes a file per compilation, Dart one per account. */
+type Kind = 'cfg' | 'dart-snapshot' | 'log' | 'lir' | 'companion' | 'empty'
+
+/** Graal names a run's folder `2025.01.31.12.00.00.000`, or in JDK 11 by the milliseconds since 1970. */
+const TIMESTAMP = /^(?:\d{4}(?:\.\d{2,3}){6}|\d{13})(?:_\d+)?$/
+
+export function groupIntoRuns(contents: readonly Contents[]): Run[] {
+  const runs: Run[] = []
+  const strays = new Map<string, Contents[]>()
+  for (const [folder, files] of groupBy(contents, ({ file }) => dirname(file))) {
+    const kinds = groupBy(files, kindOf)
+    const of = (kind: Kind): Contents[] => kinds.get(kind) ?? []
+    const here = runsOfCode(folder, of('cfg'), of('log'), of('companion'))
+    const [table, rest] = partition(of('companion'), (file) => file.tables.length > 0)
+    const snapshots = pool(folder, [...of('dart-snapshot'), ...table])
+    const byStem = groupBy(here, (run) => stemOf(run.path))
+    for (const companion of rest) {
+      const run = hostOf(companion, here, byStem.get(stemOf(companion.file)) ?? [])
+      if (run) run.files.push(companion)
+      else append(strays, folder, companion)
+    }
+    for (const run of [...here, ...snapshots, ...of('lir').map(alone)]) runs.push(run)
+  }
+  const below = runsBelow(runs, strays)
+  for (const [folder, files] of strays) {
+    const near = below.get(folder) ?? []
+    const host = clash(files) ? undefined : hostBelow(folder, near)
+    const [taken, left] = partition(files, (file) => host !== undefined && fits(file, host.files))
+    for (const file of taken) host?.files.push(file)
+    const liesBesideCode = near.some((run) => dirname(run.files[0].file) === folder)
+    for (const run of liesBesideCode ? left.map(alone) : pool(folder, left)) runs.push(run)
+  }
+  return runs.sort((a, b) => compareText(a.path, b.path))
+}
+
+export function hasCode(files: readonly Contents[]): boolean {
+  return files.some((file) => file.compilations.length > 0)
+}
+
+function kindOf({ compilations, profiles, counters, tables, decisions, traps }: Contents): Kind {
+  if (compilations.length === 0) {
+    return [profiles, counters, tables, decisions, traps].some((list) => list.length > 0) ? 'companion' : 'empty'
+  }
+  const { origin, method } = compilations[0]
+  if (origin.format === 'lir') return 'lir'
+  if (origin.format === 'graal-cfg') return 'cfg'
+  // A JIT's code is not the snapshot's, even for the same program, and only a JIT compiles without optimising.
+  const isSnapshot = method.language === 'dart' && !compilations.some((each) => each.compiler === 'dart-unoptimized')
+  return isSnapshot ? 'dart-snapshot' : 'log'
+}
+
+/** Each log is a run, and the `.cfg` files are one. They share it with a log if that alone can be their VM's output. */
+function runsOfCode(folder: string, cfgs: Contents[], logs: Contents[], companions: Contents[]): Run[] {
+  if (cfgs.length === 0) return logs.map(alone)
+  const [profiled, ...others] = [...logs, ...companions].filter((file) => file.profiles.length > 0)
+  // Graal takes the place of C2.
+  const isTheirs = (log: Contents): boolean =>
+    log === profiled && others.length === 0 && !log.compilations.some((each) => each.compiler === 'c2')
+  const [theirs, separate] = partition(logs, isTheirs)
+  return [{ path: folder, files: [...cfgs, ...theirs] }, ...separate.map(alone)]
+}
+
+/** Among the runs beside a companion: the log of the same name, else the `.cfg` files, else the only log. */
+function hostOf(companion: Contents, runs: Run[], namesakes: Run[]): Run | undefined {
+  const takes = (run: Run): boolean => fits(companion, run.files.slice(0, 1))
+  if (namesakes.length === 1 && takes(namesakes[0])) return namesakes[0]
+  if (runs[0]?.path === dirname(companion.file)) return runs[0]
+  return runs.length === 1 && takes(runs[0]) ? runs[0] : undefined
+}
+
+/** For each folder with stray companions, the runs in and under it that have no such folder nearer to them. */
+function runsBelow(runs: Run[], strays: ReadonlyMap<string, unknown>): Map<string, Run[]> {
+  const below = new Map<string, Run[]>()
+  for (const run of runs) {
+    let folder = dirname(run.files[0].file)
+    while (!strays.has(folder) && folder !== dirname(folder)) folder = dirname(folder)
+    append(below, folder, run)
+  }
+  return below
+}
+
+/**
+ * A VM's output lies above the folder that Graal dumps into. Where Graal made a folder for each of several runs,
+ * the output is that of the last.
+ */
+function hostBelow(folder: string, runs: Run[]): Run | undefined {
+  if (!runs.every((run) => run.path !== folder && kindOf(run.files[0]) === 'cfg')) return undefined
+  if (runs.length === 1) return runs[0]
+  const areRepeats = runs.every(
+    (run) => TIMESTAMP.test(basename(run.path)) && dirname(run.path) === dirname(runs[0].path)
+  )
+  return areRepeats ? runs.toSorted((a, b) => compareText(a.path, b.path)).at(-1) : undefined
+}
+
+/** Files that each say something else are one run. If two say the same kind of thing, nothing tells what goes with which. */
+function pool(folder: string, files: Contents[]): Run[] {
+  return files.length === 0 || clash(files) ? files.map(alone) : [{ path: folder, files }]
+}
+
+/** What a run has only one file of. */
+function rolesOf({ compilations, profiles, counters, tables }: Contents): string[] {
+  const roles = [profiles.length > 0 && 'profiles', tables.length > 0 && 'table', counters[0]?.group]
+  return [...roles, compilations[0]?.origin.format].filter((role) => typeof role === 'string')
+}
+
+function clash(files: readonly Contents[]): boolean {
+  const roles = files.flatMap(rolesOf)
+  return new Set(roles).size < roles.length
+}
+
+function fits(companion: Contents, files: readonly Contents[]): boolean {
+  return companion.profiles.length === 0 || files.every((file) => file.profiles.length === 0)
+}
+
+function alone(contents: Contents): Run {
+  return { path: contents.file, files: [contents] }
+}
+
+function stemOf(path: string): string {
+  return basename(path).split('.')[0]
+}
+
+function partition<Item>(items: readonly Item[], test: (item: Item) => boolean): [Item[], Item[]] {
+  const sides = groupBy(items, test)
+  return [sides.get(true) ?? [], sides.get(false) ?? []]
+}
