@@ -1,0 +1,15 @@
+import { filesService } from './files-service'
+import { frameService } from './frame-service'
+import type { Workspace } from './workspace'
+
+/** All that the renderer can ask for. It calls `api.files.open(…)` for procedure `open` of service `files`. */
+const SERVICES = {
+  frame: frameService,
+  files: filesService
+}
+
+export type Api = { [Name in keyof typeof SERVICES]: ReturnType<(typeof SERVICES)[Name]> }
+
+export function createApi(workspace: Workspace): Api {
+  return Object.fromEntries(Object.entries(SERVICES).map(([name, create]) => [name, create(workspace)])) as Api
+}

@@ -1,0 +1,17 @@
+import type { SourceInfo } from './sources'
+
+export interface Notice {
+  severity: 'info' | 'warning' | 'error'
+  message: string
+}
+
+/** What the workspace tells the renderer unasked, by name. */
+export interface Events {
+  notice: Notice
+  /** A source came, went or changed. */
+  sources: SourceInfo[]
+  /** The user chose this command in the native menu. */
+  command: string
+}
+
+export type Emit = <Name extends keyof Events>(name: Name, payload: Events[Name]) => void

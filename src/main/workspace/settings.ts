@@ -1,0 +1,46 @@
+import { join } from 'node:path'
+import { z } from 'zod'
+import type { Notice } from './events'
+import { VersionedFile } from './versioned-file'
+
+/** The settings that the renderer may change. Paths do not belong here: restoring one counts as opening it. */
+export const PREFERENCES = z.object({
+  theme: z.enum(['system', 'light', 'dark']).default('system'),
+  /** The dock's own serialisation, as JSON. */
+  layout: z.string().max(1_000_000).nullable().default(null)
+})
+
+/** Every key has a default, so that adding one needs no new version. */
+const SETTINGS = z.object({
+  preferences: PREFERENCES.prefault({}),
+  dumpFolders: z.array(z.string()).default([]),
+  recentFiles: z.array(z.string()).default([]),
+  window: z.object({ width: z.int(), height: z.int(), maximized: z.boolean() }).nullable().default(null)
+})
+
+export type Preferences = z.infer<typeof PREFERENCES>
+export type SettingValues = z.infer<typeof SETTINGS>
+
+export class Settings {
+  /** There were no usable settings. */
+  readonly firstStart: boolean
+  private readonly file: VersionedFile<SettingValues>
+  private readonly values: SettingValues
+
+  constructor(stateFolder: string, notify: (notice: Notice) => void) {
+    this.file = new VersionedFile(join(stateFolder, 'settings.json'), { version: 1, schema: SETTINGS }, notify)
+    const stored = this.file.read()
+    this.firstStart = stored === null
+    this.values = stored ?? SETTINGS.parse({})
+  }
+
+  get<Key extends keyof SettingValues>(key: Key): SettingValues[Key] {
+    return this.values[key]
+  }
+
+  /** The value is on disk when this returns. */
+  set<Key extends keyof SettingValues>(key: Key, value: SettingValues[Key]): void {
+    this.values[key] = value
+    this.file.write(this.values)
+  }
+}

@@ -1,0 +1,4 @@
+import type { CommandSet } from './command'
+
+/** The palette, the shortcuts and the menus all come from these, in this order. */
+export const COMMAND_SETS: readonly CommandSet[] = []
