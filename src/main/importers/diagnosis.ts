@@ -1,0 +1,71 @@
+/** Why a file gave nothing, judged by how it starts. */
+export interface Diagnosis {
+  /** False if nothing suggests that a VM or compiler wrote it. */
+  dump: boolean
+  message: string
+}
+
+export const HEAD_BYTES = 65_536
+
+const HOTSPOT_FLAGS =
+  'Add -XX:+UnlockDiagnosticVMOptions with -XX:+PrintAssembly for code (JDK 17 or later) or -XX:+PrintMethodData for profiles.'
+
+/** The first row whose sign is in the head of the file explains it. */
+const CAUSES: readonly { sign: RegExp; message: string }[] = [
+  {
+    sign: /^BIGV/,
+    message:
+      'This is a Graal graph dump (.bgv), which has no machine code. Add -Dgraal.PrintCFG=true (-Djdk.graal.PrintBackendCFG=true in newer versions) and open the .cfg files.'
+  },
+  {
+    sign: /^(?:Error: )?VM option '\w+' is diagnostic/m,
+    message: 'The JVM did not start. Put -XX:+UnlockDiagnosticVMOptions before the other flags.'
+  },
+  {
+    sign: /^(?:Error: )?VM option 'PrintMethodData' is (?:develop|notproduct)/m,
+    message: 'This JVM refuses -XX:+PrintMethodData. Use JDK 11 or later.'
+  },
+  {
+    sign: /^Could not load hsdis/m,
+    message:
+      'This JVM prints no code without the hsdis library. Use JDK 17 or later, or add -XX:+PrintMethodData for profiles.'
+  },
+  {
+    sign: /^(?:OpenJDK|Java HotSpot).{0,40} VM warning: PrintAssembly is enabled/m,
+    message: 'This HotSpot log has no compiled method. Let the program run longer, or check its CompileCommand filters.'
+  },
+  {
+    sign: /^<hotspot_log |^(?:OpenJDK|Java HotSpot).{0,40} VM |^Compile(?:Command|rOracle): |^ *\d+ +\d+ [ %sbn!]{5,} *[0-4]? +[\w.$]+::/m,
+    message: `This HotSpot log has neither code nor profiles. ${HOTSPOT_FLAGS}`
+  },
+  {
+    sign: /^\*\*\* BEGIN CFG/m,
+    message: 'This Dart log has flow graphs but no code. Add --disassemble --code_comments.'
+  }
+]
+
+/** Archives, images and executables have a zero among their first bytes. A log that was cut from the front has only zeros. */
+export function isBinary(head: string): boolean {
+  const start = head.slice(0, 64)
+  return start.includes('\0') && /[^\0]/.test(start)
+}
+
+export function diagnose(head: string): Diagnosis {
+  const cause = CAUSES.find(({ sign }) => sign.test(head))
+  if (cause) return { dump: true, message: cause.message }
+  if (!head.trim())
+    return {
+      dump: false,
+      message: 'This file is empty. The Dart VM prints to standard error: redirect it with 2>FILE.'
+    }
+  if (isBinary(head)) {
+    return {
+      dump: false,
+      message: 'This is not text in UTF-8, or in UTF-16 with a byte-order mark, nor a gzip of such text.'
+    }
+  }
+  return {
+    dump: false,
+    message: `This file has no Graal, HotSpot or Dart output. For HotSpot: ${HOTSPOT_FLAGS} For Graal: -Dgraal.Dump=:1 -Dgraal.PrintCFG=true. For Dart: --disassemble --code_comments.`
+  }
+}

@@ -1,0 +1,125 @@
+import { type Contents, emptyContents } from '../model/contents'
+import { type Problem, UserError } from '../model/problem'
+import { appendContents, countItems } from './append'
+import { diagnose, HEAD_BYTES, isBinary } from './diagnosis'
+import { DamagedRecord, DumpRecord } from './importer'
+import { LimitExceeded } from './limits'
+import { admit, describeReadError, summarise } from './problems'
+import { fingerprint, onlyGrew, type ReadingState, type ResumePoint } from './resume'
+import { type FoundRecord, Scanner } from './scanner'
+import { IMPORTERS } from './table'
+import { TextFile } from './text-file'
+
+export interface ImportOptions {
+  /** From the last import of this file. It is ignored, and `resumed` is false, unless the file only grew. */
+  resume?: ResumePoint | null
+  /** Makes the import reject with the signal's reason. */
+  signal?: AbortSignal
+  onProgress?(doneBytes: number, totalBytes: number): void
+  /** Takes the results of each few MiB as they come, which `contents` then lacks. Reading waits for it. */
+  onBatch?(batch: Contents, resumed: boolean): void | Promise<void>
+}
+
+/** The file holds, joined by `appendContents`: what was kept if `resumed`, the batches, `contents` and `tail`. */
+export interface ImportResult {
+  resumed: boolean
+  contents: Contents
+  /** What the next import replaces: an unfinished last record, sums of repeated problems, why the file gave nothing. */
+  tail: Contents
+  /** Null where the file must be read afresh: gzip, UTF-16, or after an error. */
+  resume: ResumePoint | null
+  /** An `other` file is no dump at all: the problem in `tail` is for a user who named it, not for one in a folder. */
+  kind: 'dump' | 'other' | 'unreadable'
+}
+
+/** Streams one file through the importers. Whatever is wrong with the file comes back as problems. */
+export async function importFile(file: string, options: ImportOptions = {}): Promise<ImportResult> {
+  const result: ImportResult = {
+    resumed: false,
+    contents: emptyContents(file),
+    tail: emptyContents(file),
+    resume: null,
+    kind: 'dump'
+  }
+  let text: TextFile | undefined
+  try {
+    text = await TextFile.open(file)
+    await readText(text, result, options)
+  } catch (error) {
+    options.signal?.throwIfAborted()
+    const message = error instanceof UserError ? error.message : describeReadError(error)
+    if (message === null) throw error
+    const line = error instanceof LimitExceeded ? error.line : null
+    result.tail.problems.push({ file, line, severity: 'error', message })
+    result.kind = 'unreadable'
+  } finally {
+    await text?.close()
+  }
+  return result
+}
+
+async function readText(text: TextFile, result: ImportResult, options: ImportOptions): Promise<void> {
+  const { file } = result.contents
+  const from = options.resume && (await onlyGrew(text, options.resume)) ? options.resume : null
+  result.resumed = from !== null
+  const state: ReadingState = from ? structuredClone(from.state) : { facts: {}, problems: new Map(), fruitful: false }
+  const start = from?.position ?? { byte: 0, line: 1 }
+  await text.seek(start.byte)
+  const scanner = new Scanner(text, IMPORTERS, start)
+  let settledState: ReadingState | undefined
+  let head: string | undefined
+
+  while (!scanner.settled) {
+    options.signal?.throwIfAborted()
+    await scanner.fill()
+    if (!from) head ??= scanner.peek(HEAD_BYTES).toString('latin1')
+    if (head && isBinary(head)) break
+    const batch = emptyContents(file)
+    for (const found of scanner.records()) {
+      if (scanner.settled) settledState ??= structuredClone(state)
+      appendContents(scanner.settled ? result.tail : batch, readRecord(file, found, state))
+    }
+    // A substring keeps the whole text alive that it was cut from; a clone does not.
+    if (!options.onBatch) appendContents(result.contents, structuredClone(batch))
+    else if (countItems(batch) > 0) await options.onBatch(batch, result.resumed)
+    options.onProgress?.(text.doneBytes, text.sizeBytes)
+  }
+
+  for (const problem of summarise(state.problems)) result.tail.problems.push(problem)
+  if (!state.fruitful && !settledState) {
+    const { dump, message } = diagnose(head ?? (await text.readAt(0, HEAD_BYTES)).toString('latin1'))
+    result.tail.problems.push({ file, line: null, severity: 'warning', message })
+    result.kind = dump ? 'dump' : 'other'
+  }
+  result.tail = structuredClone(result.tail)
+  if (scanner.settled && text.seekable) {
+    result.resume = {
+      position: scanner.settled,
+      state: settledState ?? state,
+      sizeBytes: text.sizeBytes,
+      fingerprint: await fingerprint(text, scanner.settled.byte)
+    }
+  }
+}
+
+function readRecord(file: string, found: FoundRecord, state: ReadingState): Contents {
+  const { importer, bytes, byte, line, finished } = found
+  const origin = { file, format: importer.id, line, startByte: byte, endByte: byte + bytes.length }
+  const record = new DumpRecord(bytes, origin, finished, state.facts)
+  let contents = emptyContents(file)
+  try {
+    importer.read(record, contents)
+  } catch (error) {
+    contents = emptyContents(file)
+    if (!(error instanceof DamagedRecord)) record.warn(line, `Skipped a record that the importer failed on: ${error}`)
+    else if (finished) record.warn(error.line ?? line, error.message)
+  }
+  const halfWrittenLine = finished || record.warnings.length === 0 ? null : record.lineAt(bytes.length)
+  contents.problems = record.warnings
+    .filter((warning) => warning.line !== halfWrittenLine)
+    .map((warning): Problem => ({ file, severity: 'warning', ...warning }))
+    .concat(contents.problems)
+    .filter((problem) => admit(state.problems, problem))
+  state.fruitful ||= countItems(contents) > 0
+  return contents
+}

@@ -1,0 +1,77 @@
+import type { Architecture, Compilation, CompilationDetail, Origin } from '../model/compilation'
+import type { Contents } from '../model/contents'
+import { countLines } from './lines'
+
+/**
+ * One kind of record. A file is any mix of records and other text: the scanner looks for the next `opening`, asks
+ * that importer where the record ends, and hands it over whole. Bytes are UTF-8; lines may end in CRLF.
+ */
+export interface Importer {
+  id: string
+  /**
+   * Matches within one line, where a record starts; leave out `^` if program output may precede it on that line.
+   * It sees the bytes as Latin-1, under the flags `gm` whatever its own.
+   */
+  opening: RegExp
+  /**
+   * The length of the record that `bytes` start with; 0 if it is none after all; null if its end is not in sight.
+   * `bytes` are whole lines, but for the last of a file. After a null the question comes again with more lines, and
+   * `seenBytes` is the earlier length. A record that has lost its end should stop where the next one opens.
+   */
+  length(bytes: Buffer, seenBytes: number): number | null
+  /**
+   * Adds to `contents`, which is empty. Throwing a `DamagedRecord` costs this record only. A record's counters replace
+   * earlier ones of the same group, as timed reports need.
+   */
+  read(record: DumpRecord, contents: Contents): void
+  /** For importers of code: the rest of a compilation that `read` gave, from the bytes that its origin names. */
+  detail?(record: DumpRecord, compilation: Compilation): CompilationDetail
+}
+
+/** What one record tells those after it in the file. */
+export interface FileFacts {
+  architecture?: Architecture
+  /** The first copy of some code is all that counts, and the like: each importer's own notes, under its id. */
+  notes?: Record<string, string>
+}
+
+export class DumpRecord {
+  readonly warnings: { line: number; message: string }[] = []
+
+  constructor(
+    /** Valid during the call only: copy what must last. Strings need no such care. */
+    readonly bytes: Buffer,
+    readonly origin: Origin,
+    /** False if the file ends before `length` saw the record's end: give what is complete, it will be read again. */
+    readonly finished: boolean,
+    readonly facts: FileFacts = {}
+  ) {}
+
+  /** Line `index` of the result is line `origin.line + index` of the file. */
+  lines(): string[] {
+    return this.bytes.toString().split(/\r?\n/)
+  }
+
+  /** The file's line number for an offset into `bytes`. It counts from the start, so keep it for problems. */
+  lineAt(offset: number): number {
+    return this.origin.line + countLines(this.bytes.subarray(0, offset))
+  }
+
+  /** Messages that differ only in numbers and 'quoted text' count as repeats. A half-written line raises none. */
+  warn(line: number, message: string): void {
+    this.warnings.push({ line, message })
+  }
+}
+
+/** The record cannot be used. Nothing is reported if it is merely unfinished. */
+export class DamagedRecord extends Error {
+  override name = 'DamagedRecord'
+
+  constructor(
+    message: string,
+    /** In the file; the record's first if left out. */
+    readonly line?: number
+  ) {
+    super(message)
+  }
+}

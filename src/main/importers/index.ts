@@ -1,0 +1,41 @@
+import type { Compilation, CompilationDetail } from '../model/compilation'
+import type { Contents } from '../model/contents'
+import { UserError } from '../model/problem'
+import { appendContents } from './append'
+import { importFile } from './import-file'
+import { DamagedRecord, DumpRecord } from './importer'
+import { describeReadError } from './problems'
+import { IMPORTERS } from './table'
+import { TextFile } from './text-file'
+
+export { appendContents } from './append'
+export { importFile, type ImportOptions, type ImportResult } from './import-file'
+export type { ResumePoint } from './resume'
+
+/** All of one file at once, for callers that will not follow its growth. */
+export async function readContents(file: string): Promise<Contents> {
+  const { contents, tail } = await importFile(file)
+  appendContents(contents, tail)
+  return contents
+}
+
+/** Reads a compilation's record again. Throws a `UserError` if the file no longer has it. */
+export async function loadDetail(compilation: Compilation): Promise<CompilationDetail> {
+  const { origin } = compilation
+  const importer = IMPORTERS.find(({ id }) => id === origin.format)
+  if (!importer?.detail) throw new UserError(`${origin.file}: This kind of file has no machine code.`)
+  const length = origin.endByte - origin.startByte
+  let text: TextFile | undefined
+  try {
+    text = await TextFile.open(origin.file)
+    const bytes = await text.readAt(origin.startByte, length)
+    if (bytes.length < length) throw new DamagedRecord('It is shorter than it was.')
+    const record = new DumpRecord(bytes, origin, true, { architecture: compilation.architecture })
+    return importer.detail(record, compilation)
+  } catch (error) {
+    const cause = error instanceof DamagedRecord ? 'The file has changed since it was read.' : describeReadError(error)
+    throw cause === null ? error : new UserError(`${origin.file}:${origin.line}: ${cause}`)
+  } finally {
+    await text?.close()
+  }
+}

@@ -1,0 +1,96 @@
+import type { Method } from '../model/method'
+
+const PRIMITIVES: Record<string, string> = {
+  B: 'byte',
+  C: 'char',
+  D: 'double',
+  F: 'float',
+  I: 'int',
+  J: 'long',
+  S: 'short',
+  Z: 'boolean'
+}
+
+/** HotSpot writes `gr\u00f6\u00dfe` in most places. */
+export function unescapeJava(text: string): string {
+  return text.replace(/\\u([\da-f]{4})/gi, (_, code: string) => String.fromCharCode(parseInt(code, 16)))
+}
+
+/**
+ * `demo.Workload$Rect` from any spelling of a class: with slashes or dots, or as an array's descriptor. A hidden class
+ * keeps its address, always after a slash: `demo.Workload$$Lambda$2/0x0000000801000c18`.
+ */
+export function javaClassName(spelling: string): string {
+  const element = spelling.replace(/^\[+/, '')
+  const dimensions = spelling.length - element.length
+  const name = dimensions === 0 ? element : (PRIMITIVES[element[0]] ?? element.replace(/^L|;$/g, ''))
+  const dotted = unescapeJava(name).replaceAll('/', '.')
+  return dotted.replace(/[.+](?=0x[\da-f]+$|\d+$)/, '/') + '[]'.repeat(dimensions)
+}
+
+/** `parameters` are type names, with or without their packages. */
+export function javaMethod(
+  className: string,
+  memberName: string,
+  parameterTypes: readonly string[] | null,
+  bytecodeBytes: number | null = null
+): Method {
+  const qualified = javaClassName(className)
+  const dot = qualified.lastIndexOf('.')
+  const member = unescapeJava(memberName)
+  const parameters = parameterTypes?.map((type) => type.slice(type.lastIndexOf('.') + 1)) ?? null
+  return {
+    name: `${qualified}.${member}${parameters ? `(${parameters.join(', ')})` : ''}`,
+    language: 'java',
+    package: qualified.slice(0, Math.max(dot, 0)),
+    holder: qualified.slice(dot + 1),
+    member,
+    parameters,
+    bytecodeBytes
+  }
+}
+
+/** The parameter types of a descriptor such as `([DLjava/lang/String;)V`; null if it is malformed. */
+export function descriptorParameters(descriptor: string): string[] | null {
+  const list = /^\(([^()]*)\)./.exec(descriptor)?.[1]
+  if (list === undefined) return null
+  const types = list.match(/\[*(?:[BCDFIJSZ]|L[^;]+;)/gy) ?? []
+  if (types.join('').length < list.length) return null
+  return types.map((type) =>
+    type[0] === '[' ? javaClassName(type) : (PRIMITIVES[type] ?? javaClassName(type.slice(1, -1)))
+  )
+}
+
+/**
+ * Reads any of these, and gives null for anything else, such as `Stub<NewInstanceStub.newInstance>`:
+ * - Graal: `demo.Workload.sum(double[], double)`
+ * - method data: `static demo.Workload::sum([DD)D`, and call targets: `demo/Workload$Shape.area()D`
+ * - code headers and scopes: `demo.Workload::sum`
+ * - the XML log: `demo.Workload sum ([DD)D`
+ * - code comments: `{method} {0x…} 'sum' '([DD)D' in 'demo/Workload'`
+ */
+export function parseJavaMethod(spelling: string, bytecodeBytes: number | null = null): Method | null {
+  const quoted = /^\{method\} (?:\{\w+\} )?'([^']+)' '([^']+)' in '([^']+)'/.exec(spelling)
+  if (quoted) return javaMethod(quoted[3], quoted[1], descriptorParameters(quoted[2]), bytecodeBytes)
+
+  const text = spelling.trim().replace(/^(?:static |synchronized |virtual )+/, '')
+  const open = text.lastIndexOf('(')
+  const name = open < 0 ? text : text.slice(0, open)
+  const signature = open < 0 ? '' : text.slice(open)
+  const parts = splitName(name, signature !== '')
+  if (!parts || !/^[^\s<>]+$/.test(parts[0]) || parts[1] === '') return null
+  if (signature === '') return javaMethod(parts[0], parts[1], null, bytecodeBytes)
+  const parameters = signature.endsWith(')')
+    ? (signature.slice(1, -1).match(/[^,\s]+/g) ?? [])
+    : descriptorParameters(signature)
+  return parameters && javaMethod(parts[0], parts[1], parameters, bytecodeBytes)
+}
+
+/** Class and member. Kotlin and Groovy allow spaces in a member's name. */
+function splitName(name: string, hasSignature: boolean): [string, string] | null {
+  const colons = name.indexOf('::')
+  if (colons >= 0) return [name.slice(0, colons), name.slice(colons + 2)]
+  if (!hasSignature) return null
+  const cut = name.endsWith(' ') ? name.indexOf(' ') : name.lastIndexOf('.')
+  return cut < 0 ? null : [name.slice(0, cut), name.slice(cut + 1).trimEnd()]
+}

@@ -1,0 +1,133 @@
+import type { Importer } from './importer'
+import { LimitExceeded, MAX_LINE_BYTES, MAX_RECORD_BYTES, MEBIBYTE } from './limits'
+import { countLines, lineStart, nextLine } from './lines'
+import type { TextFile } from './text-file'
+
+const CHUNK_BYTES = 4 * MEBIBYTE
+/** Searches look this far at first and then ever further, so that their cost follows the distance to what they find. */
+const FIRST_LOOK_BYTES = 512
+const FIRST_RECORD_LOOK_BYTES = 8192
+const LOOK_GROWTH = 4
+
+export interface Position {
+  byte: number
+  line: number
+}
+
+export interface FoundRecord extends Position {
+  importer: Importer
+  bytes: Buffer
+  finished: boolean
+}
+
+interface OpenRecord {
+  importer: Importer
+  seenBytes: number
+}
+
+/** Cuts a text into records. It holds one record, or one chunk, in memory, and makes no string of a record's bytes. */
+export class Scanner {
+  /** Where the text ends that more input cannot change. Null until the scanner has come that far. */
+  settled: Position | null = null
+  /** Where `unread` starts. */
+  readonly position: Position
+  private storage: Buffer = Buffer.alloc(0)
+  private unread: Buffer = this.storage
+  /** How much of `unread` may be looked at: its whole lines, and at last a line without an end. */
+  private visibleBytes = 0
+  private atEnd = false
+  /** The record that `unread` starts with, while its end is being looked for. */
+  private open: OpenRecord | null = null
+  private readonly openings: RegExp
+
+  constructor(
+    private readonly text: TextFile,
+    private readonly importers: readonly Importer[],
+    start: Position
+  ) {
+    this.position = { ...start }
+    this.openings = new RegExp(importers.map(({ opening }, index) => `(?<at${index}>${opening.source})`).join('|'), 'm')
+  }
+
+  /** The next bytes, without consuming them. */
+  peek(length: number): Buffer {
+    return this.unread.subarray(0, length)
+  }
+
+  /** The records in what has been read. Each one's bytes last until the next `fill`. */
+  *records(): Generator<FoundRecord> {
+    yield* this.visibleRecords()
+    if (!this.atEnd) return
+    this.settled = { ...this.position }
+    this.visibleBytes = this.unread.length
+    yield* this.visibleRecords()
+  }
+
+  /** Reads on: a chunk, or as much again as an open record already has. */
+  async fill(): Promise<void> {
+    const kept = this.unread.length
+    if (kept - this.visibleBytes > MAX_LINE_BYTES) {
+      this.skip(this.visibleBytes)
+      throw new LimitExceeded('line', MAX_LINE_BYTES, this.position.line)
+    }
+    if (kept > MAX_RECORD_BYTES) {
+      throw new LimitExceeded('record', MAX_RECORD_BYTES, this.position.line)
+    }
+    const wanted = Math.min(Math.max(CHUNK_BYTES, kept), MAX_LINE_BYTES / 4, this.text.remainingBytes + 1)
+    if (this.storage.length < kept + wanted) {
+      // Pages that are never written cost nothing, so a generous buffer is cheaper than copying a large record often.
+      const room = Math.min((kept + wanted) * 4, kept + this.text.remainingBytes + 1)
+      this.storage = Buffer.allocUnsafeSlow(room)
+    }
+    if (this.unread.buffer !== this.storage.buffer || this.unread.byteOffset > 0) this.unread.copy(this.storage)
+    const count = await this.text.read(this.storage.subarray(kept, kept + wanted))
+    this.atEnd = count < wanted
+    this.unread = this.storage.subarray(0, kept + count)
+    this.visibleBytes = lineStart(this.unread, this.unread.length)
+  }
+
+  private *visibleRecords(): Generator<FoundRecord> {
+    while ((this.open ??= this.skipToOpening())) {
+      const length = this.measure(this.open)
+      if (length === null && !this.settled) return
+      const { importer } = this.open
+      this.open = null
+      const end = length === null ? this.visibleBytes : nextLine(this.unread, Math.max(length - 1, 0))
+      if (length !== 0) yield { ...this.position, importer, bytes: this.peek(end), finished: length !== null }
+      this.skip(end)
+    }
+  }
+
+  private skipToOpening(): OpenRecord | null {
+    for (let look = FIRST_LOOK_BYTES; this.visibleBytes > 0; look = Math.min(look * LOOK_GROWTH, MEBIBYTE)) {
+      const end = this.wholeLines(look)
+      const match = this.openings.exec(this.unread.toString('latin1', 0, end))
+      this.skip(match?.index ?? end)
+      const importer = match && this.importers.find((_, index) => match.groups?.[`at${index}`] !== undefined)
+      if (importer) return { importer, seenBytes: 0 }
+    }
+    return null
+  }
+
+  private measure(open: OpenRecord): number | null {
+    while (open.seenBytes < this.visibleBytes) {
+      const end = this.wholeLines(Math.max(FIRST_RECORD_LOOK_BYTES, open.seenBytes * LOOK_GROWTH))
+      const length = open.importer.length(this.peek(end), open.seenBytes)
+      if (length !== null) return length
+      open.seenBytes = end
+    }
+    return null
+  }
+
+  /** The length of the visible lines that cover the first `length` bytes. */
+  private wholeLines(length: number): number {
+    return length >= this.visibleBytes ? this.visibleBytes : nextLine(this.unread, length - 1)
+  }
+
+  private skip(length: number): void {
+    this.position.byte += length
+    this.position.line += countLines(this.peek(length))
+    this.unread = this.unread.subarray(length)
+    this.visibleBytes -= length
+  }
+}

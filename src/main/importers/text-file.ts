@@ -1,0 +1,146 @@
+import { constants } from 'node:fs'
+import { type FileHandle, open } from 'node:fs/promises'
+import { pipeline } from 'node:stream'
+import { constants as zlib, createGunzip } from 'node:zlib'
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
+import { UserError } from '../model/problem'
+import { MAX_GZIP_RATIO, maxDecompressedBytes, MEBIBYTE } from './limits'
+
+const GZIP_MAGIC = Buffer.from([0x1f, 0x8b])
+const UTF8_BOM_BYTES = 3
+
+/** A file's text as UTF-8 bytes without a byte-order mark, however it is stored. */
+export class TextFile {
+  /** The offset in the text of the next read. */
+  private position = 0
+  private pending: Buffer = Buffer.alloc(0)
+  private streamedBytes = 0
+  private readonly chunks: AsyncGenerator<Buffer> | null
+  private readonly bomBytes: number
+
+  private constructor(
+    private readonly handle: FileHandle,
+    /** As stored, and when it was opened: what is appended later is left for the next import. */
+    readonly sizeBytes: number,
+    magic: Buffer
+  ) {
+    const encoding = getBOMEncoding(magic) ?? null
+    const gzipped = magic.subarray(0, 2).equals(GZIP_MAGIC)
+    this.bomBytes = encoding === 'utf-8' ? UTF8_BOM_BYTES : 0
+    if (gzipped) this.chunks = toUtf8(this.decompressed())
+    else this.chunks = encoding?.startsWith('utf-16') ? toUtf8(this.stored()) : null
+  }
+
+  static async open(file: string): Promise<TextFile> {
+    // Without O_NONBLOCK, opening a named pipe waits for a writer.
+    const handle = await open(file, constants.O_RDONLY | constants.O_NONBLOCK)
+    try {
+      const stats = await handle.stat()
+      if (!stats.isFile()) throw new UserError('This is not a regular file. Save the output to a file and open that.')
+      const { buffer, bytesRead } = await handle.read(Buffer.alloc(UTF8_BOM_BYTES), 0, UTF8_BOM_BYTES, 0)
+      return new TextFile(handle, stats.size, buffer.subarray(0, bytesRead))
+    } catch (error) {
+      await handle.close()
+      throw error
+    }
+  }
+
+  /** Whether `seek` is free and can go back. */
+  get seekable(): boolean {
+    return this.chunks === null
+  }
+
+  /** How far reading has come, out of `sizeBytes`. */
+  get doneBytes(): number {
+    return this.seekable ? this.position + this.bomBytes : this.streamedBytes
+  }
+
+  /** At most this much text is left. */
+  get remainingBytes(): number {
+    return this.seekable ? Math.max(0, this.sizeBytes - this.doneBytes) : Infinity
+  }
+
+  async seek(position: number): Promise<void> {
+    if (this.seekable) this.position = position
+    while (this.position < position && (await this.take(position - this.position)).length > 0);
+  }
+
+  /** Fills `target`, unless the text ends first. Returns how many bytes it got. */
+  async read(target: Buffer): Promise<number> {
+    let filled = 0
+    while (filled < target.length && this.remainingBytes > 0) {
+      const count = await this.readSome(target.subarray(filled))
+      if (count === 0) break
+      filled += count
+    }
+    return filled
+  }
+
+  async readAt(position: number, length: number): Promise<Buffer> {
+    await this.seek(position)
+    const bytes = Buffer.allocUnsafe(Math.min(length, this.remainingBytes))
+    return bytes.subarray(0, await this.read(bytes))
+  }
+
+  async close(): Promise<void> {
+    await this.chunks?.return(undefined)
+    await this.handle.close()
+  }
+
+  private async readSome(target: Buffer): Promise<number> {
+    if (!this.seekable) return (await this.take(target.length)).copy(target)
+    const { bytesRead } = await this.handle.read(
+      target,
+      0,
+      Math.min(target.length, this.remainingBytes),
+      this.doneBytes
+    )
+    this.position += bytesRead
+    return bytesRead
+  }
+
+  private async take(maxBytes: number): Promise<Buffer> {
+    while (this.pending.length === 0) {
+      const next = await this.chunks?.next()
+      if (!next || next.done) break
+      this.pending = next.value
+    }
+    const taken = this.pending.subarray(0, maxBytes)
+    this.pending = this.pending.subarray(taken.length)
+    this.position += taken.length
+    return taken
+  }
+
+  private async *stored(): AsyncGenerator<Buffer> {
+    for await (const chunk of this.handle.createReadStream({ start: 0, autoClose: false })) {
+      this.streamedBytes += chunk.length
+      yield chunk
+    }
+  }
+
+  private async *decompressed(): AsyncGenerator<Buffer> {
+    let textBytes = 0
+    // An archive that is still being written gives what it has. Errors reach the loop below.
+    const gunzip = createGunzip({ finishFlush: zlib.Z_SYNC_FLUSH, chunkSize: MEBIBYTE / 4 })
+    for await (const chunk of pipeline(this.stored(), gunzip, () => {})) {
+      textBytes += chunk.length
+      if (textBytes > maxDecompressedBytes(gunzip.bytesWritten)) {
+        throw new UserError(
+          `This archive expands past the limit (${MAX_GZIP_RATIO} times its size, 16 GiB at most). Unpack it and open the result.`
+        )
+      }
+      yield chunk
+    }
+  }
+}
+
+async function* toUtf8(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let decoder: InstanceType<typeof TextDecoder> | null | undefined
+  for await (const chunk of chunks) {
+    if (decoder === undefined) {
+      const encoding = getBOMEncoding(chunk)
+      decoder = encoding ? new TextDecoder(encoding) : null
+    }
+    yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk
+  }
+}
