@@ -1,0 +1,92 @@
+import type { Basis, CompilationDetail, Heat } from '../model/compilation'
+import type { Counter } from '../model/profile'
+import { CATEGORY_GROUPS, countCategories, parseCategory } from '../x64/categories'
+import { isX86 } from '../x64/decoder'
+import { placeInstructions, type PlacedInstruction } from './placement'
+
+export interface Cost {
+  bytes: number
+  /** Occurrences: instructions of a mnemonic, and otherwise ops. */
+  count: number
+  /** Instructions of the category, executed. Null where the heat does not tell. */
+  executed: number | null
+}
+
+/**
+ * Where the bytes and the executed instructions of a compilation go. Padding is in no row. An instrument's bytes are
+ * under its own tag alone, so that switching it on changes no line, block or mnemonic.
+ */
+export interface Breakdown {
+  category: string
+  /** Null if the heat does not cover the category. */
+  basis: Basis | null
+  executed: number | null
+  /** Each in the order of its first byte. */
+  byLine: Map<number, Cost>
+  byTag: Map<string, Cost>
+  byBlock: Map<string, Cost>
+  byMnemonic: Map<string, Cost>
+}
+
+/** The categories that `breakDown` has executed counts for, apart from the mnemonics that `all` implies. */
+export function categoriesOf(heat: Heat | null): readonly string[] {
+  if (!heat) return []
+  return heat.categories.includes('all') ? [...new Set([...CATEGORY_GROUPS, ...heat.categories])] : heat.categories
+}
+
+/** Throws a `UserError` for an unknown category. */
+export function breakDown(detail: CompilationDetail, categoryName = 'all'): Breakdown {
+  const { architecture, code, heat, spans } = detail
+  const category = parseCategory(categoryName)
+  const basis = heat?.categories.some((name) => name === 'all' || name === category.name) ? heat.basis : null
+  const breakdown: Breakdown = {
+    category: category.name,
+    basis,
+    executed: basis && 0,
+    byLine: new Map(),
+    byTag: new Map(),
+    byBlock: new Map(),
+    byMnemonic: new Map()
+  }
+  const { byLine, byTag, byBlock, byMnemonic } = breakdown
+
+  for (const { start, end, kind, tag, line, block, resumes } of spans) {
+    if (kind === 'alignment') continue
+    const costs = [costOf(byTag, tag)]
+    if (kind !== 'instrument') costs.push(costOf(byLine, line), costOf(byBlock, block))
+    for (const cost of costs) {
+      cost.bytes += end - start
+      if (!resumes) cost.count++
+    }
+  }
+
+  const matches = (instruction: PlacedInstruction): boolean =>
+    category.name === 'all' ||
+    (isX86(architecture) && countCategories(code, instruction, [category], architecture)[0] > 0)
+  for (const instruction of placeInstructions(detail)) {
+    const { start, end, mnemonic, span, block, counted, times } = instruction
+    if (!counted) continue
+    const ofMnemonic = costOf(byMnemonic, mnemonic)
+    ofMnemonic.bytes += end - start
+    ofMnemonic.count++
+    if (!basis || times === null) continue
+    const executed = matches(instruction) ? times : 0
+    const costs = [ofMnemonic, costOf(byTag, span?.tag), costOf(byLine, span?.line), costOf(byBlock, block)]
+    for (const cost of [breakdown, ...costs]) cost.executed = (cost.executed ?? 0) + executed
+  }
+  return breakdown
+}
+
+/** Without a key, a row that no table holds. */
+function costOf<Key>(table: Map<Key, Cost>, key: Key | null | undefined): Cost {
+  if (key === null || key === undefined) return { bytes: 0, count: 0, executed: null }
+  let cost = table.get(key)
+  if (!cost) table.set(key, (cost = { bytes: 0, count: 0, executed: null }))
+  return cost
+}
+
+/** How often Graal's `LIRProfileMethods` saw a method entered: what turns an estimate per invocation into a total. */
+export function measuredInvocations(counters: readonly Counter[]): number | null {
+  const counter = counters.findLast(({ group }) => group === 'METHOD_INVOCATION_COUNTER')
+  return counter ? Number(counter.value) : null
+}
