@@ -1,0 +1,117 @@
+/**
+ * Machine code side by side, so that one changed instruction is one changed row. Instructions are lined up without
+ * their jump targets; labels are then given to rows, and so mean the same place on both sides.
+ */
+import type { CompilationDetail } from '../../model/compilation'
+import type { Language } from '../../model/method'
+import { decode, isX86, type DecodedInstruction } from '../../x64/decoder'
+import { groupBy } from '../collections'
+import { cursorOver, instructionRanges } from '../measure'
+import { withoutRunSpecifics } from '../method-table'
+import { align } from './align'
+import type { CodeLine, CodeRow, Sides, Status } from './comparison'
+
+interface Line extends CodeLine {
+  /** The index of the line that it jumps to. Its text then lacks the label. */
+  target: number | null
+}
+
+type Row = Sides<Line | null>
+
+/** Null if neither side has x86 bytes. */
+export function compareCode(details: Sides<CompilationDetail | null>, language: Language): CodeRow[] | null {
+  const [before, after] = [details.before, details.after].map((detail) => (detail ? linesOf(detail, language) : []))
+  if (before.length + after.length === 0) return null
+  const aligned = align(before.map(textOf), after.map(textOf))
+  const rows = foldReplacements(
+    aligned.map((row) => ({ before: before[row.before ?? -1] ?? null, after: after[row.after ?? -1] ?? null }))
+  )
+
+  const rowOf = new Map(rows.flatMap((row) => [[row.before, row] as const, [row.after, row] as const]))
+  const landing = (lines: Line[], { target }: Line): Row | undefined =>
+    target === null ? undefined : rowOf.get(lines[target])
+  const landings = new Set([before, after].flatMap((lines) => lines.map((line) => landing(lines, line))))
+  const labels = new Map<Row | undefined, string>(
+    rows.filter((row) => landings.has(row)).map((row, index) => [row, `L${index + 1}`])
+  )
+  const labelled = (lines: Line[], line: Line | null): CodeLine | null => {
+    if (!line) return null
+    const label = labels.get(landing(lines, line))
+    return { offset: line.offset, text: label ? `${line.text} ${label}` : line.text, tag: line.tag }
+  }
+  return rows.map((row) => {
+    const sides = { before: labelled(before, row.before), after: labelled(after, row.after) }
+    return { status: statusOf(sides), label: labels.get(row) ?? null, ...sides }
+  })
+}
+
+function textOf(line: Line): string {
+  return line.text
+}
+
+function statusOf({ before, after }: Sides<CodeLine | null>): Status {
+  if (!before || !after) return after ? 'added' : 'removed'
+  return before.text === after.text ? 'same' : 'changed'
+}
+
+/** Moves additions up beside the removals before them. */
+function foldReplacements(rows: readonly Row[]): Row[] {
+  const folded: Row[] = []
+  let vacant = 0
+  for (const row of rows) {
+    if (!row.before && vacant < folded.length) folded[vacant++].after = row.after
+    else {
+      folded.push(row)
+      if (row.after) vacant = folded.length
+    }
+  }
+  return folded
+}
+
+/** Padding is left out: it changes with every shift of the code before it. */
+function linesOf(detail: CompilationDetail, language: Language): Line[] {
+  const { code, architecture, spans } = detail
+  if (!isX86(architecture)) return []
+  const spanAt = cursorOver(spans)
+  const notes = groupBy(detail.notes, (note) => note.offset)
+  const indexAt = new Map<number | null, number>()
+  const lines: Line[] = []
+  for (const range of instructionRanges(detail)) {
+    for (const instruction of decode(code, architecture, { range })) {
+      const { offset, mnemonic, flow, target } = instruction
+      const span = spanAt(offset)
+      indexAt.set(offset, lines.length)
+      if (span?.kind === 'alignment' || mnemonic === 'nop') continue
+      const isLocal = flow !== 'call' && target !== null && target >= 0 && target < code.length
+      const referent = withoutRunSpecifics(notes.get(offset)?.[0].text.split('\n')[0] ?? '').replace(ADDRESS, '…')
+      const text = isLocal ? mnemonic : normalised(instruction, detail, language, referent)
+      lines.push({ offset, text, tag: span?.tag ?? '', target: isLocal ? target : null })
+    }
+  }
+  return lines.map((line) => ({ ...line, target: indexAt.get(line.target) ?? null }))
+}
+
+/** Numbers of 33 to 48 bits: where a VM keeps its heap, classes and stubs. */
+const ADDRESS = /\b0x0*[1-9a-f][0-9a-f]{8,11}\b/g
+const RIP_RELATIVE = /\[rip[^\]]*\]/
+const POOL_SLOT = /\[r15\+[^\]]*\]/
+
+/** Replaces what depends on where things lie by what is meant, as far as the code's notes tell. */
+function normalised(
+  { text, mnemonic, target, dataTarget }: DecodedInstruction,
+  { code, spans }: CompilationDetail,
+  language: Language,
+  referent: string
+): string {
+  if (target !== null) return `${mnemonic} ${(mnemonic === 'call' && referent) || '<address>'}`
+  if (dataTarget !== null) {
+    const isConstant = spans.some(
+      ({ tag, start, end }) => tag === '<constants>' && start <= dataTarget && dataTarget < end
+    )
+    const size = text.includes('dword') || mnemonic.endsWith('ss') ? 4 : 8
+    const bytes = isConstant ? Buffer.from(code.subarray(dataTarget, dataTarget + size)).reverse() : null
+    return text.replace(RIP_RELATIVE, bytes ? `[<constant 0x${bytes.toString('hex')}>]` : '[<data>]')
+  }
+  if (language === 'lir') return text.replace(POOL_SLOT, () => `[<${referent || 'pool'}>]`)
+  return (language === 'dart' ? text.replace(POOL_SLOT, '[<pool>]') : text).replace(ADDRESS, '<address>')
+}

@@ -1,0 +1,117 @@
+/** What a comparison comes to. It is plain data: the window shows it, and `diff --format json` prints it. */
+import type { Problem } from '../../model/problem'
+import type { RunResult } from '../../model/run'
+
+export interface Sides<Value> {
+  before: Value
+  after: Value
+}
+
+/** `fromCount` ("more of them") and `fromSize` ("bigger each") add up to `growth`, all in bytes. */
+export interface TallyChange {
+  name: string
+  bytes: Sides<number>
+  count: Sides<number>
+  growth: number
+  fromCount: number
+  fromSize: number
+}
+
+/** The compilation that stands for a method on one side. */
+export interface Standing {
+  method: string
+  file: string
+  compileId: number | null
+  bytes: number
+  instructions: number | null
+  /** The earlier compilations at the same tier and entry, which the comparison leaves out. */
+  superseded: { compileId: number | null; bytes: number }[]
+}
+
+export interface ProfileChange extends Sides<string> {
+  /** `invocations`, `receiver order`, `branch` and so on. */
+  subject: string
+  /** The site's bytecode index or LIR line; null for the method's own counts. */
+  at: number | null
+}
+
+/** A side is null where the counter is missing. */
+export interface CounterChange extends Sides<bigint | null> {
+  group: string
+  name: string
+}
+
+export type Status = 'added' | 'removed' | 'changed' | 'same'
+
+export interface CodeLine {
+  offset: number
+  text: string
+  /** The op that the instruction is code for. */
+  tag: string
+}
+
+export interface CodeRow extends Sides<CodeLine | null> {
+  status: Status
+  /** Set where a jump of either side lands. */
+  label: string | null
+}
+
+/** Both sides are null for a method that has a profile but no code. */
+export interface MethodChange extends Sides<Standing | null> {
+  method: string
+  /** The compiler, tier and OSR entry. */
+  variant: string
+  status: Status
+  growth: number
+  /** Their growth adds up to the method's. */
+  ops: TallyChange[]
+  mnemonics: TallyChange[]
+  profile: ProfileChange[]
+  counters: CounterChange[]
+  /** Null unless the code was asked for and is known. */
+  code: CodeRow[] | null
+}
+
+export interface SideSummary {
+  name: string
+  bytes: number
+  compilations: number
+  /** The size of the superseded compilations, which `bytes` leaves out. */
+  supersededBytes: number
+}
+
+/** A function's run. The counts include its callees, and are null without native code. */
+export interface Lap {
+  run: RunResult
+  instructions: bigint | null
+  loads: bigint | null
+  stores: bigint | null
+}
+
+export interface Breach {
+  /** Null for the total. */
+  method: string | null
+  growth: number
+  allowed: number
+}
+
+export interface Verdict {
+  /** The limits, in words. */
+  limits: string
+  breaches: Breach[]
+}
+
+/** The growth of the methods adds up to `growth`, and so does that of the ops. Both are ranked by size of change. */
+export interface Comparison extends Sides<SideSummary> {
+  growth: number
+  methods: MethodChange[]
+  unchanged: number
+  ops: TallyChange[]
+  /** Dart's whole-program tables, where both sides have them beside code. They are no part of `growth`. */
+  table: { bytes: Sides<number>; ops: TallyChange[] } | null
+  counters: CounterChange[]
+  /** Two functions, run on the same arguments. */
+  races: Sides<Lap>[]
+  budget: Verdict | null
+  problems: Problem[]
+}

@@ -1,0 +1,170 @@
+import type { Compilation, CompilationDetail } from '../../model/compilation'
+import type { Source, Survey } from '../../model/survey'
+import { compareText, sumBy } from '../collections'
+import { withoutRunSpecifics } from '../method-table'
+import { distinctTables, sumStatistics } from '../statistics'
+import { compareCode } from './code'
+import type { Comparison, MethodChange, Sides, SideSummary, Standing, Status } from './comparison'
+import { pairUnits, unitsOf, type Pair, type Unit } from './pairing'
+import { compareProfiles } from './profiles'
+import { compareCounters, compareOps, compareTallies } from './tallies'
+
+export interface Side {
+  name: string
+  /** What the filters left of the source's survey. */
+  survey: Survey
+  detail: Source['detail']
+  /** Whether the user named one function, which then pairs with the other side's whatever their names. */
+  isFunction?: boolean
+}
+
+export interface Diff {
+  comparison: Comparison
+  /** Fills in the code of one of the comparison's methods. */
+  loadCode(change: MethodChange): Promise<void>
+}
+
+/** @param focused Whether the user asked for these methods, which are then listed even if they are the same. */
+export async function compare(sides: Sides<Side>, focused = false): Promise<Diff> {
+  const [before, after] = [sides.before, sides.after].map(({ survey }) => [...unitsOf(survey), ...tableUnits(survey)])
+  const isDuel = sides.before.isFunction && sides.after.isFunction && before.length === 1 && after.length === 1
+  const pairs = isDuel ? [{ before: before[0], after: after[0] }] : pairUnits(before, after)
+  const changes = new Map(pairs.map((pair) => [changeOf(pair), pair]))
+
+  const loadCode = async (change: MethodChange): Promise<void> => {
+    const pair = changes.get(change)
+    if (!pair || change.code) return
+    change.code = compareCode(await detailsOf(pair, sides), methodOf(pair).language)
+    if (change.status === 'same' && change.code?.some((row) => row.status !== 'same')) change.status = 'changed'
+  }
+  // An edited constant changes no statistic. A VM's code is full of constants that differ in every run; LIR's is not.
+  for (const [change, pair] of changes) {
+    if (change.status !== 'same' || methodOf(pair).language !== 'lir') continue
+    const { before, after } = await detailsOf(pair, sides)
+    if (before && after && Buffer.compare(before.code, after.code) !== 0) await loadCode(change)
+  }
+
+  const [olds, news] = [before, after].map((units) => sumStatistics(compilationsOf(units).map((it) => it.statistics)))
+  const all = [...changes.keys()]
+  const comparison: Comparison = {
+    before: summaryOf(sides.before.name, before),
+    after: summaryOf(sides.after.name, after),
+    growth: news.totalBytes - olds.totalBytes,
+    methods: all.filter((change) => focused || change.status !== 'same').sort(byImportance),
+    unchanged: all.filter((change) => change.status === 'same' && change.after).length,
+    ops: compareOps(olds, news),
+    table: compareTables(sides),
+    counters: compareCounters(sides.before.survey.counters, sides.after.survey.counters, ({ name }) =>
+      isDuel ? '' : withoutRunSpecifics(name)
+    ),
+    races: [],
+    budget: null,
+    problems: [...sides.before.survey.problems, ...sides.after.survey.problems]
+  }
+  return { comparison, loadCode }
+}
+
+const WHOLE_PROGRAM = '(whole program)'
+
+function isItemised({ methods }: Survey, run: string): boolean {
+  return methods.some((entry) => entry.run === run && entry.method.language === 'dart' && entry.compilations.length > 0)
+}
+
+/** A table with no code beside it takes part as if it were one method. */
+function tableUnits(survey: Survey): Unit[] {
+  const lone = distinctTables(survey).filter(({ run }) => !isItemised(survey, run))
+  return lone.map(({ file, run, statistics }) => {
+    const names = { name: WHOLE_PROGRAM, package: '', holder: '', member: WHOLE_PROGRAM }
+    const method = { ...names, language: 'other' as const, parameters: null, bytecodeBytes: null }
+    const origin = { file, format: 'table', line: 1, startByte: 0, endByte: 0 }
+    const unknown = { tier: null, compileId: null, osrBci: null, instructions: null, weight: null }
+    const compilation: Compilation = {
+      ...unknown,
+      ...{ method, origin, statistics, compiler: 'table', architecture: 'unknown', mnemonics: [], edgeCounters: [] }
+    }
+    const nothing = { duplicates: [], profile: null, candidates: [], counters: [], decisions: [], traps: [] }
+    const entry = { ...nothing, key: file, method, run, compilations: [compilation], profileMatch: 'none' as const }
+    return { entry, compilation, superseded: [] }
+  })
+}
+
+function compareTables(sides: Sides<Side>): Comparison['table'] {
+  const tables = [sides.before, sides.after].map(({ survey }) =>
+    distinctTables(survey).filter(({ run }) => isItemised(survey, run))
+  )
+  if (tables.some((side) => side.length === 0)) return null
+  const [before, after] = tables.map((side) => sumStatistics(side.map((table) => table.statistics)))
+  return { bytes: { before: before.totalBytes, after: after.totalBytes }, ops: compareOps(before, after) }
+}
+
+function compilationsOf(units: readonly Unit[]): Compilation[] {
+  return units.flatMap((unit) => unit.compilation ?? [])
+}
+
+function summaryOf(name: string, units: readonly Unit[]): SideSummary {
+  const bytesOf = (compilations: Compilation[]): number => sumBy(compilations, (each) => each.statistics.totalBytes)
+  const standing = compilationsOf(units)
+  const supersededBytes = bytesOf(units.flatMap((unit) => unit.superseded))
+  return { name, bytes: bytesOf(standing), compilations: standing.length, supersededBytes }
+}
+
+function methodOf({ before, after }: Pair): Compilation['method'] {
+  return (after ?? before)!.entry.method
+}
+
+async function detailsOf(pair: Pair, sides: Sides<Side>): Promise<Sides<CompilationDetail | null>> {
+  const load = async (side: keyof Pair): Promise<CompilationDetail | null> => {
+    const compilation = pair[side]?.compilation
+    return compilation && compilation.instructions !== null ? sides[side].detail(compilation) : null
+  }
+  return { before: await load('before'), after: await load('after') }
+}
+
+function changeOf(pair: Pair): MethodChange {
+  const { before, after } = pair
+  const [old, fresh] = [before?.compilation, after?.compilation]
+  const ops = compareOps(old?.statistics, fresh?.statistics)
+  const mnemonics = compareTallies(old?.mnemonics ?? [], fresh?.mnemonics ?? [])
+  const profile = compareProfiles(before?.entry.profile ?? null, after?.entry.profile ?? null)
+  const differs = ops.length + mnemonics.length > 0 || profile.some((change) => change.at !== null)
+  const status: Status = !old !== !fresh ? (fresh ? 'added' : 'removed') : differs ? 'changed' : 'same'
+  const variant = fresh ?? old
+  return {
+    method: methodOf(pair).name,
+    variant: variant ? variantOf(variant) : 'profile only',
+    status,
+    growth: (fresh?.statistics.totalBytes ?? 0) - (old?.statistics.totalBytes ?? 0),
+    before: standingOf(before),
+    after: standingOf(after),
+    ops,
+    mnemonics,
+    profile,
+    counters: compareCounters(before?.entry.counters ?? [], after?.entry.counters ?? [], () => ''),
+    code: null
+  }
+}
+
+/** `c1 tier 3 OSR@12` */
+export function variantOf({ compiler, tier, osrBci }: Compilation): string {
+  return [compiler, compiler === 'c1' && tier && `tier ${tier}`, osrBci !== null && `OSR@${osrBci}`]
+    .filter(Boolean)
+    .join(' ')
+}
+
+function standingOf(unit: Unit | null): Standing | null {
+  if (!unit?.compilation) return null
+  const { origin, compileId, statistics, instructions } = unit.compilation
+  return {
+    method: unit.entry.method.name,
+    file: origin.file,
+    compileId,
+    bytes: statistics.totalBytes,
+    instructions,
+    superseded: unit.superseded.map((each) => ({ compileId: each.compileId, bytes: each.statistics.totalBytes }))
+  }
+}
+
+function byImportance(a: MethodChange, b: MethodChange): number {
+  const hasCode = (change: MethodChange): number => Number(Boolean(change.before ?? change.after))
+  return Math.abs(b.growth) - Math.abs(a.growth) || hasCode(b) - hasCode(a) || compareText(a.method, b.method)
+}
