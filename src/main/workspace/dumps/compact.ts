@@ -1,0 +1,60 @@
+import type { Contents } from '../../model/contents'
+import type { Method } from '../../model/method'
+import type { Tally } from '../../model/statistics'
+
+/**
+ * Makes equal parts of records one object. Most of an index is tallies such as "3 `mov`, 12 bytes" and names that
+ * recur, so this takes it to a fraction of its size, in memory and on its way between threads.
+ */
+export class Compactor {
+  private readonly texts = new Map<string, string>()
+  private readonly tallies = new Map<string, Map<number, Tally>>()
+  private readonly methods = new Map<string, Method>()
+
+  compact({ compilations, profiles, decisions }: Contents): void {
+    for (const compilation of compilations) {
+      const { origin, statistics } = compilation
+      origin.file = this.text(origin.file)
+      origin.format = this.text(origin.format)
+      compilation.method = this.method(compilation.method)
+      compilation.compiler = this.text(compilation.compiler)
+      compilation.mnemonics = compilation.mnemonics.map(this.tally)
+      statistics.entries = statistics.entries.map(this.tally)
+    }
+    for (const profile of profiles) {
+      profile.origin.file = this.text(profile.origin.file)
+      profile.method = this.method(profile.method)
+      for (const site of profile.sites) {
+        site.kind = this.text(site.kind)
+        site.text = this.text(site.text)
+        for (const row of site.receivers) row.name = this.text(row.name)
+      }
+    }
+    for (const decision of decisions) {
+      decision.file = this.text(decision.file)
+      decision.reason = this.text(decision.reason)
+      decision.caller = this.method(decision.caller)
+      decision.callee = this.method(decision.callee)
+    }
+  }
+
+  private text(text: string): string {
+    return share(this.texts, text, text)
+  }
+
+  private method(method: Method): Method {
+    return share(this.methods, `${method.bytecodeBytes} ${method.name}`, method)
+  }
+
+  private readonly tally = (tally: Tally): Tally => {
+    const { name, bytes, count } = tally
+    const bySize = this.tallies.get(name) ?? share(this.tallies, name, new Map<number, Tally>())
+    return count < 1024 ? share(bySize, bytes * 1024 + count, tally) : tally
+  }
+}
+
+function share<Key, Value>(known: Map<Key, Value>, key: Key, value: Value): Value {
+  const first = known.get(key)
+  if (first === undefined) known.set(key, value)
+  return first ?? value
+}

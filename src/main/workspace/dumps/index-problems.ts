@@ -1,0 +1,31 @@
+import { compareText, groupBy } from '../../analysis/collections'
+import { diagnose } from '../../importers/diagnosis'
+import type { Problem } from '../../model/problem'
+import type { DumpFile } from './dump-file'
+import type { Root } from './root'
+
+/** One row for all files that gave nothing for the same reason, such as the `.bgv` that Graal writes beside each `.cfg`. */
+export function problemsOfEmptyFiles(files: readonly DumpFile[]): Problem[] {
+  const problems = files.flatMap((file) => file.contents.problems).sort((a, b) => compareText(a.file, b.file))
+  const alike = groupBy(problems, (problem) => (problem.line === null ? problem.message : problem))
+  return Array.from(alike.values(), ([first, ...rest]) => andMore(first, rest.length))
+}
+
+export function problemsOfCancelledFiles(files: ReadonlySet<DumpFile>): Problem[] {
+  const [first] = files
+  const message = 'Reading was cancelled, so this file is missing or incomplete.'
+  return first ? [andMore({ file: first.path, line: null, severity: 'warning', message }, files.size - 1)] : []
+}
+
+/** Why a path that is read only once gave nothing at all. A watched one may yet fill. */
+export function problemOfBarrenRoot({ path, kind }: Root): Problem {
+  if (kind === 'missing')
+    return { file: path, line: null, severity: 'error', message: 'There is no such file or folder.' }
+  const message = diagnose('text').message.replace('This file', 'This folder')
+  return { file: path, line: null, severity: 'warning', message }
+}
+
+function andMore(problem: Problem, others: number): Problem {
+  if (others === 0) return problem
+  return { ...problem, message: `${problem.message} (And ${others} more ${others === 1 ? 'file' : 'files'} like it.)` }
+}

@@ -1,0 +1,56 @@
+import { stat } from 'node:fs/promises'
+import { appendContents, importFile, type ImportResult, type ResumePoint } from '../../importers'
+import { type Contents, emptyContents } from '../../model/contents'
+import { Compactor } from './compact'
+
+export interface ReadJob {
+  path: string
+  /** From the last reading: the file's size and times, and where to go on if it has only grown. */
+  version: string | null
+  resume: ResumePoint | null
+}
+
+/** How the reading of one file goes: any number of steps and parts, then one of the last two. */
+export type Reading = { path: string } & (
+  | { type: 'progress'; doneBytes: number }
+  | { type: 'part'; contents: Contents; resumed: boolean }
+  | { type: 'finished'; result: ImportResult; version: string | null }
+  | { type: 'unchanged' }
+)
+
+/** Reads files one after another. It waits for `tell` after each part, so that parts cannot pile up unseen. */
+export async function readFiles(
+  jobs: readonly ReadJob[],
+  tell: (reading: Reading) => void | Promise<void>,
+  signal?: AbortSignal
+): Promise<void> {
+  for (const { path, version: known, resume } of jobs) {
+    const version = await versionOf(path)
+    if (version !== null && version === known) {
+      await tell({ path, type: 'unchanged' })
+      continue
+    }
+    // Each part is held back until another follows, so that a small file takes a single message.
+    let held: Contents | null = null
+    const result = await importFile(path, {
+      resume,
+      signal,
+      onProgress(doneBytes, totalBytes) {
+        if (doneBytes < totalBytes) void tell({ path, type: 'progress', doneBytes })
+      },
+      async onBatch(batch, resumed) {
+        if (held) await tell({ path, type: 'part', contents: held, resumed })
+        new Compactor().compact(batch)
+        held = batch
+      }
+    })
+    const contents = held ?? emptyContents(path)
+    appendContents(contents, result.contents)
+    await tell({ path, type: 'finished', result: { ...result, contents }, version })
+  }
+}
+
+async function versionOf(path: string): Promise<string | null> {
+  const stats = await stat(path).catch(() => null)
+  return stats && [stats.ino, stats.size, stats.mtimeMs, stats.mode].join()
+}

@@ -1,0 +1,84 @@
+import { once } from 'node:events'
+import { availableParallelism } from 'node:os'
+import { MessageChannel } from 'node:worker_threads'
+import type { Piscina } from 'piscina'
+import type { Compilation, CompilationDetail } from '../../model/compilation'
+import { UserError } from '../../model/problem'
+import workerPath from './import-worker?modulePath'
+import type { Reading, ReadJob } from './read-files'
+
+/** Where importers run. */
+export interface Readers {
+  /** How many calls of `read` may be under way at once. */
+  readonly lanes: number
+  read(jobs: ReadJob[], tell: (reading: Reading) => void, signal: AbortSignal): Promise<void>
+  detail(compilation: Compilation): Promise<CompilationDetail>
+  close(): Promise<void>
+}
+
+/** For an input that is read sooner than a worker would start. */
+export const THIS_THREAD: Readers = {
+  lanes: 1,
+  async read(jobs, tell, signal) {
+    const { readFiles } = await import('./read-files')
+    // A substring keeps alive the whole text that it was cut from; a clone does not.
+    await readFiles(jobs, (reading) => tell(structuredClone(reading)), signal)
+  },
+  detail: async (compilation) => (await import('../../importers')).loadDetail(compilation),
+  close: async () => {}
+}
+
+/** Each thread may hold a record of 100 MB, and the disk keeps no more of them busy. */
+const MOST_THREADS = 4
+const IDLE_MILLISECONDS = 120_000
+
+/** Details have a thread of their own, so that they never wait for an import. */
+export class WorkerReaders implements Readers {
+  readonly lanes: number
+  private readonly pools = new Map<'imports' | 'details', Promise<Piscina>>()
+
+  constructor(spareLanes = 0) {
+    this.lanes = Math.min(availableParallelism(), MOST_THREADS) + spareLanes
+  }
+
+  async read(jobs: ReadJob[], tell: (reading: Reading) => void, signal: AbortSignal): Promise<void> {
+    const pool = await this.pool('imports')
+    const { port1: inbox, port2: port } = new MessageChannel()
+    const drained = once(inbox, 'close')
+    inbox.on('message', (reading: Reading) => {
+      tell(reading)
+      if (reading.type === 'part') inbox.postMessage('more')
+    })
+    try {
+      await pool.run({ jobs, port }, { transferList: [port as never], signal })
+      await drained
+    } finally {
+      inbox.removeAllListeners('message').close()
+    }
+  }
+
+  async detail(compilation: Compilation): Promise<CompilationDetail> {
+    const pool = await this.pool('details')
+    const answer: CompilationDetail | string = await pool.run(compilation, { name: 'detail' }).catch((error: Error) => {
+      return `${compilation.origin.file}: The reader stopped and has been restarted (${error.message}).`
+    })
+    if (typeof answer === 'string') throw new UserError(answer)
+    return answer
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(Array.from(this.pools.values(), async (pool) => (await pool).destroy()))
+  }
+
+  /** Threads start on demand, and one that dies is replaced. */
+  pool(purpose: 'imports' | 'details'): Promise<Piscina> {
+    const maxThreads = purpose === 'imports' ? this.lanes : 1
+    const options = { filename: workerPath, minThreads: 0, maxThreads, idleTimeout: IDLE_MILLISECONDS }
+    // A pool emits an error only for a thread that had no task, which nobody misses.
+    const pool =
+      this.pools.get(purpose) ??
+      import('piscina').then(({ Piscina }) => new Piscina({ ...options, atomics: 'disabled' }).on('error', () => {}))
+    this.pools.set(purpose, pool)
+    return pool
+  }
+}

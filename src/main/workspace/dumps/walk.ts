@@ -1,0 +1,74 @@
+import type { Stats } from 'node:fs'
+import { readdir, realpath, stat } from 'node:fs/promises'
+import { basename, dirname, join } from 'node:path'
+import { compareText } from '../../analysis/collections'
+import { describeReadError } from '../../importers/problems'
+import type { Problem } from '../../model/problem'
+import { isInside } from '../path-guard'
+
+export interface FoundFile {
+  path: string
+  sizeBytes: number
+  /** The same for all paths that reach one file in one folder, through whatever links. */
+  identity: string
+}
+
+/** Inside a folder: what version control, package managers and editors keep, files on their way to a name, and pages. */
+const NEVER_A_DUMP = /^(?:\.git|\.hg|\.svn|node_modules|\.#.*)$|(?:~|\.(?:tmp-\w+|sw[px]|crdownload|part|html|md))$/i
+
+export function isNeverADump(path: string): boolean {
+  return NEVER_A_DUMP.test(basename(path))
+}
+
+export async function identify(path: string, stats: Stats): Promise<FoundFile> {
+  const [folder, file] = await Promise.all([realpath(dirname(path)), realpath(path)])
+  return { path, sizeBytes: stats.size, identity: `${folder}\0${file}` }
+}
+
+export function problemOf(path: string, error: unknown): Problem {
+  const message = describeReadError(error) ?? `This cannot be read: ${String(error)}`
+  return { file: path, line: null, severity: 'warning', message }
+}
+
+export function isMissing(error: unknown): boolean {
+  return ['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '')
+}
+
+/** The files under a folder, each folder once. Links come last, so that a file keeps its real path if it has one here. */
+export async function walk(root: string): Promise<{ files: FoundFile[]; problems: Problem[] }> {
+  const files: FoundFile[] = []
+  const problems: Problem[] = []
+  const visited = new Set<string>()
+  const folders = [root]
+  const linkedFolders: string[] = []
+  const complain = (path: string, error: unknown): void => {
+    if (!isMissing(error)) problems.push(problemOf(path, error))
+  }
+
+  async function visit(folder: string): Promise<void> {
+    const real = await realpath(folder)
+    if (folder !== root && isInside(await realpath(dirname(folder)), real)) {
+      const message = 'This symbolic link leads to a folder above itself, so it was not followed.'
+      problems.push({ file: folder, line: null, severity: 'warning', message })
+      return
+    }
+    if (visited.has(real)) return
+    visited.add(real)
+    const entries = (await readdir(folder, { withFileTypes: true })).filter(({ name }) => !isNeverADump(name))
+    entries.sort((a, b) => Number(a.isSymbolicLink()) - Number(b.isSymbolicLink()) || compareText(a.name, b.name))
+    const paths = entries.map(({ name }) => join(folder, name))
+    const allStats = await Promise.all(paths.map((path) => stat(path).catch((error) => complain(path, error))))
+    for (const [index, entry] of entries.entries()) {
+      const [path, stats] = [paths[index], allStats[index]]
+      if (stats?.isDirectory()) (entry.isSymbolicLink() ? linkedFolders : folders).push(path)
+      else if (stats?.isFile() && entry.isSymbolicLink()) files.push(await identify(path, stats))
+      else if (stats?.isFile())
+        files.push({ path, sizeBytes: stats.size, identity: `${real}\0${join(real, entry.name)}` })
+    }
+  }
+
+  for (let folder; (folder = folders.pop() ?? linkedFolders.pop()) !== undefined;) {
+    await visit(folder).catch(complain.bind(null, folder))
+  }
+  return { files, problems: problems.sort((a, b) => compareText(a.file, b.file)) }
+}
