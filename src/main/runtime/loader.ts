@@ -1,0 +1,123 @@
+import { isFloat } from '../lir/arithmetic'
+import type { Type, Value } from '../lir/ir'
+import { alignUp, HEAP_GLOBAL, HEAP_NEXT_OFFSET, WORD_BYTES } from '../lir/layout'
+import { buildArguments } from '../lir/values/arguments'
+import { writeClassRecords } from '../lir/values/class-records'
+import { loadWord, SEGMENT_ALIGNMENT, storeWord, type Space } from '../lir/values/memory'
+import { POINTER_TAG, STACK_LIMIT_SLOT, TRAP_SLOT } from '../x64/image'
+import { FLOAT_ARGUMENT_COUNT, INT3, INTEGER_ARGUMENT_COUNT, PAGE_BYTES } from '../x64/stub-layout'
+import { NativeMemory, type Segment } from './native-memory'
+import type { Job } from './protocol'
+import type { System } from './system'
+
+/** What a program's frames may fill before it traps. */
+const STACK_BYTES = 64 * 2 ** 20
+
+/** At least this much untouchable space lies on both sides of each segment. */
+export const GUARD_BYTES = SEGMENT_ALIGNMENT
+
+const STACK_ALIGNMENT = 16
+
+export interface Segments {
+  /** All of them and their guards; to be released after the run. */
+  reservation: Segment
+  code: Segment
+  data: Segment
+  heap: Segment
+  stack: Segment
+}
+
+/** A program ready to be entered. */
+export interface Loaded extends Space {
+  memory: NativeMemory
+  /** For `CONTROL.stack`. */
+  stackPointer: number
+}
+
+/** Maps fresh, zeroed and writable segments for a job. */
+export function mapSegments(system: System, job: Job): Segments {
+  const sizes = [
+    job.code.length,
+    job.data.length + job.statics.sizeBytes,
+    job.limits.heapBytes,
+    STACK_BYTES + stackReserveBytes(job) + job.arguments.length * WORD_BYTES
+  ]
+  const strides = sizes.map((size) => alignUp(size + GUARD_BYTES, SEGMENT_ALIGNMENT))
+  const sizeBytes = strides.reduce((total, stride) => total + stride, GUARD_BYTES + SEGMENT_ALIGNMENT)
+  const reservation = { address: system.reserve(sizeBytes), sizeBytes }
+
+  let next = alignUp(reservation.address + GUARD_BYTES, SEGMENT_ALIGNMENT)
+  const [code, data, heap, stack] = sizes.map((size, index) => {
+    const segment = { address: next, sizeBytes: alignUp(Math.max(size, 1), PAGE_BYTES) }
+    next += strides[index]
+    system.allow(segment.address, segment.sizeBytes, 'read-write')
+    return segment
+  })
+  system.preferHugePages(data.address, data.sizeBytes)
+  system.preferHugePages(heap.address, heap.sizeBytes)
+  return { reservation, code, data, heap, stack }
+}
+
+/** Fills the segments, and makes the code executable instead of writable. */
+export function load(system: System, job: Job, { code, data, heap, stack }: Segments, trapRoutine: number): Loaded {
+  const memory = new NativeMemory([data, heap])
+  memory.write(code.address, job.code)
+  memory.write(code.address + job.code.length, new Uint8Array(code.sizeBytes - job.code.length).fill(INT3))
+  system.allow(code.address, code.sizeBytes, 'read-execute')
+
+  memory.write(data.address, job.data)
+  for (const { at, into } of job.pointers) {
+    const segment = into === 'code' ? code : data
+    storeWord(memory, data.address + at, segment.address + loadWord(memory, data.address + at))
+  }
+  storeWord(memory, data.address + TRAP_SLOT, trapRoutine)
+  storeWord(memory, data.address + STACK_LIMIT_SLOT, stack.address + stackReserveBytes(job))
+
+  const space = {
+    memory,
+    statics: job.statics,
+    staticsAddress: data.address + job.data.length,
+    heapAddress: heap.address,
+    heapBytes: job.limits.heapBytes
+  }
+  writeClassRecords(space, (func) => (func === undefined ? trapRoutine : code.address + job.entries.get(func)!))
+  const values = buildArguments(space, job.arguments)
+  touchFreeHeap(space)
+  return { ...space, stackPointer: pushArguments(memory, stack, job.signature.parameters, values, data.address) }
+}
+
+/** The room below the stack limit. */
+function stackReserveBytes(job: Job): number {
+  return 2 * job.largestFrameBytes + PAGE_BYTES
+}
+
+/** Clearing a huge page takes far longer than a short call, so the first is cleared before the clock starts. */
+function touchFreeHeap({ memory, statics, staticsAddress }: Space): void {
+  const free = loadWord(memory, staticsAddress + statics.globals.get(HEAP_GLOBAL)! + HEAP_NEXT_OFFSET)
+  if (memory.contains(free, WORD_BYTES)) storeWord(memory, free, 0)
+}
+
+/** Lays out the top of the stack as the `enter` stub pops it, and returns the stack pointer. */
+function pushArguments(
+  memory: NativeMemory,
+  stack: Segment,
+  types: readonly Type[],
+  values: readonly Value[],
+  dataAddress: number
+): number {
+  const poolSlot = INTEGER_ARGUMENT_COUNT + FLOAT_ARGUMENT_COUNT
+  let integers = 0
+  let floats = 0
+  let stacked = 0
+  const slots = types.map((type) => {
+    if (isFloat(type) && floats < FLOAT_ARGUMENT_COUNT) return INTEGER_ARGUMENT_COUNT + floats++
+    if (!isFloat(type) && integers < INTEGER_ARGUMENT_COUNT) return integers++
+    return poolSlot + ++stacked
+  })
+
+  const pointerAtCall = stack.address + stack.sizeBytes - alignUp(stacked * WORD_BYTES, STACK_ALIGNMENT)
+  const pointer = pointerAtCall - (poolSlot + 1) * WORD_BYTES
+  storeWord(memory, pointer + poolSlot * WORD_BYTES, dataAddress + POINTER_TAG)
+  slots.forEach((slot, index) => memory.store(types[index], pointer + slot * WORD_BYTES, values[index]))
+  return pointer
+}

@@ -1,0 +1,75 @@
+import type { Call } from '../lir/ir'
+import { expectedValue } from '../lir/outcome'
+import { layOutStatics } from '../lir/statics'
+import { UserError } from '../model/problem'
+import type { Limits } from '../model/run'
+import type { Image } from '../x64/image'
+import { SAVED_REGISTERS, type HostSystem } from '../x64/stub-layout'
+import { buildStubs } from '../x64/stubs'
+import type { Job, NativeOutcome } from './protocol'
+import { Runner } from './runner'
+
+export type { NativeOutcome, Stop } from './protocol'
+
+export const CAN_RUN_NATIVELY: boolean = process.arch === 'x64' && process.platform in SAVED_REGISTERS
+
+let stubs: Uint8Array | undefined
+
+/** Kept from the last run, so that the next does not wait for a process to start. */
+let idle: Runner | null = null
+
+/** Starts a runner ahead of need, for a caller that is about to compile and run. It runs no code of the user's. */
+export function prepareRunner(): void {
+  if (CAN_RUN_NATIVELY) idle = takeRunner()
+}
+
+/**
+ * Runs a call on fresh memory in a child process; concurrent runs get a process each. Rejects with the signal's reason
+ * if cancelled, and with a `UserError` if the arguments do not fit the heap or the process is lost.
+ */
+export async function runNative(
+  image: Image,
+  call: Call,
+  limits: Limits,
+  signal?: AbortSignal
+): Promise<NativeOutcome> {
+  signal?.throwIfAborted()
+  if (!CAN_RUN_NATIVELY) {
+    const host = `${process.platform} on ${process.arch}`
+    throw new UserError(`Native runs need Linux, macOS or Windows on x86-64, and this is ${host}. Use the interpreter.`)
+  }
+
+  const { program, code, entries, data, pointers, largestFrameBytes } = image
+  const job: Job = {
+    code,
+    entries,
+    data,
+    pointers,
+    largestFrameBytes,
+    statics: layOutStatics(program),
+    func: call.func,
+    signature: program.functions.get(call.func)!.signature,
+    arguments: call.arguments,
+    expected: expectedValue(program, call),
+    limits: { timeoutSeconds: limits.timeoutSeconds, heapBytes: limits.heapBytes }
+  }
+
+  const runner = takeRunner()
+  let isSound = false
+  try {
+    const outcome = await runner.run(job, signal)
+    // Code that faulted may have damaged its process first.
+    isSound = outcome.stop === null || outcome.stop.kind === 'trap'
+    return outcome
+  } finally {
+    if (isSound && !idle?.isAlive) idle = runner
+    else runner.end()
+  }
+}
+
+function takeRunner(): Runner {
+  stubs ??= buildStubs(process.platform as HostSystem)
+  const runner = idle?.isAlive ? idle : new Runner(stubs)
+  idle = null
+  return runner
+}

@@ -1,0 +1,40 @@
+import type { Argument, Signature } from '../lir/ir'
+import type { Outcome } from '../lir/outcome'
+import type { Statics } from '../lir/statics'
+import type { Limits } from '../model/run'
+import type { Image } from '../x64/image'
+
+// The runner's first message is its page of stubs. After that it answers each `Job` with one `Reply`.
+
+export interface Job extends Omit<Image, 'program'> {
+  statics: Statics
+  func: string
+  signature: Signature
+  arguments: readonly Argument[]
+  expected: Argument | null
+  limits: Limits
+}
+
+/** What the processor or the time limit can end a run with. */
+export type Fault = 'timeout' | 'wild-pointer' | 'illegal-instruction' | 'division-by-zero' | 'stack-overflow'
+
+export interface Stop {
+  /** `trap`: the code called the trap routine. */
+  kind: 'trap' | Fault
+  /**
+   * In the code. After a trap, that of the trap routine's return address. After a fault, one within the instruction
+   * at fault, or within the call that left the code for a wild address. Null if unknown.
+   */
+  offset: number | null
+}
+
+export interface NativeOutcome extends Outcome {
+  /** Null if the function returned. */
+  stop: Stop | null
+  /** The bytes of `Image.data` as the run left them, however it ended. */
+  data: Uint8Array
+  codeAddress: bigint
+  dataAddress: bigint
+}
+
+export type Reply = { outcome: NativeOutcome } | { error: string; isUserError: boolean }

@@ -1,0 +1,27 @@
+import type { Fault } from './protocol'
+
+export type Access = 'read-write' | 'read-execute'
+
+/** What the runner needs of an operating system. Addresses and sizes are whole pages. */
+export interface System {
+  /** Claims address space that cannot be touched yet. Throws a `UserError` if there is none. */
+  reserve(sizeBytes: number): number
+  /** Pages are zero at first, and take memory only once touched. */
+  allow(address: number, sizeBytes: number, access: Access): void
+  /** A hint that these pages will be touched in bulk. */
+  preferHugePages(address: number, sizeBytes: number): void
+  release(address: number, sizeBytes: number): void
+  /** Routes the faults of the code thread to the handler among the stubs at this address. */
+  catchFaults(stubs: number): Promise<CodeThread>
+}
+
+/**
+ * The thread that runs generated code. It is libuv's pool, which the runner is started with just one of, so all of
+ * koffi's asynchronous calls happen on it.
+ */
+export interface CodeThread {
+  /** Stops the code with a `timeout`, if it is running at this moment. */
+  interrupt(): void
+  /** The meaning of a `CONTROL.cause`. `ripIsPast` if it leaves `rip` after the instruction that caused it. */
+  explain(cause: number): { fault: Fault; ripIsPast: boolean }
+}
