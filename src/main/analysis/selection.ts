@@ -1,12 +1,146 @@
-import type { Compilation } from '../model/compilation'
+import type { Compilation, CompilationDetail, PhaseOp, Span } from '../model/compilation'
+import type { ByteRange } from '../x64/decoder'
+import { cursorOver } from './measure'
+import { placeInstructions, type PlacedInstruction } from './placement'
 
 /** Names one of a method's compilations well enough to find it, or its successor, after its file has changed. */
 export type CompilationChoice = Pick<Compilation, 'compiler' | 'compileId' | 'osrBci'> & { index: number }
 
-/** What the user picked in one view of a compilation. */
+/** What the user picked in one view of a compilation. A `site` is a bytecode index; a LIR site is its line. */
 export type Selection =
   | { kind: 'line'; line: number }
   | { kind: 'op'; opId: number }
-  | { kind: 'instruction'; offset: number }
+  | { kind: 'bytes'; start: number; end: number }
   | { kind: 'site'; at: number }
   | { kind: 'block' | 'tag' | 'mnemonic'; name: string }
+
+/** What a selection comes to in each of the other views. */
+export interface Links {
+  lines: number[]
+  ops: number[]
+  blocks: string[]
+  tags: string[]
+  mnemonics: string[]
+  sites: number[]
+  /** Sorted and disjoint. */
+  ranges: ByteRange[]
+}
+
+/** The chosen compilation, or else the latest of its kind, or else the latest that is not an OSR entry. */
+export function findCompilation(compilations: readonly Compilation[], choice: CompilationChoice | null): number {
+  const alike = ({ compiler, osrBci }: Compilation): boolean =>
+    compiler === choice?.compiler && osrBci === choice.osrBci
+  const same = (compilation: Compilation): boolean => alike(compilation) && compilation.compileId === choice?.compileId
+  const candidates = [
+    compilations.findIndex((compilation, index) => index === choice?.index && same(compilation)),
+    compilations.findLastIndex(same),
+    compilations.findLastIndex(alike),
+    compilations.findLastIndex(({ osrBci }) => osrBci === null)
+  ]
+  return candidates.find((index) => index >= 0) ?? compilations.length - 1
+}
+
+/** What a selection names directly. All else follows from the bytes that these cover. */
+interface Picks {
+  span?: (span: Span) => boolean
+  instruction?: (instruction: PlacedInstruction) => boolean
+  /** An op that a later pass removed has no bytes, yet it belongs to its line. */
+  op?: (op: PhaseOp) => boolean
+  own?: Partial<Links>
+}
+
+export function link(detail: CompilationDetail, selection: Selection): Links {
+  const sites = sitesOf(detail)
+  const { own, ...picks } = picksOf(selection, sites)
+  const placed = placeInstructions(detail)
+  const spans = new Set(detail.spans.filter((span) => picks.span?.(span)))
+  const ranges = merge([...spans, ...placed.filter((instruction) => picks.instruction?.(instruction))])
+  const instructions = placed.filter(overlapping(ranges))
+  const owners = [...spans, ...detail.spans.filter(overlapping(ranges))]
+  const ops = picks.op ? detail.phases.flatMap(({ blocks }) => blocks.flatMap(({ ops }) => ops)).filter(picks.op) : []
+  return {
+    lines: distinct([...owners, ...ops].map(({ line }) => line)),
+    ops: distinct([...owners.map(({ opId }) => opId), ...ops.map(({ id }) => id)]),
+    blocks: distinct([...owners, ...instructions].map(({ block }) => block)),
+    tags: distinct(owners.map(({ tag }) => tag)),
+    mnemonics: distinct(instructions.map(({ mnemonic, counted }) => (counted ? mnemonic : null))),
+    sites: distinct(sites.filter(overlapping(ranges)).map(({ at }) => at)),
+    ranges,
+    ...own
+  }
+}
+
+function picksOf(selection: Selection, sites: readonly Site[]): Picks {
+  switch (selection.kind) {
+    case 'line': {
+      const onLine = ({ line }: Span | PhaseOp): boolean => line === selection.line
+      return { span: onLine, op: onLine, own: { lines: [selection.line] } }
+    }
+    case 'op':
+      return { span: ({ opId }) => opId === selection.opId, op: ({ id }) => id === selection.opId }
+    case 'bytes': {
+      const overlaps = ({ start, end }: ByteRange): boolean => start < selection.end && selection.start < end
+      return { span: (span) => span.kind === 'data' && overlaps(span), instruction: overlaps }
+    }
+    case 'site': {
+      const starts = new Set(sites.filter(({ at }) => at === selection.at).map(({ start }) => start))
+      return { instruction: ({ start }) => starts.has(start), own: { sites: [selection.at] } }
+    }
+    case 'block': {
+      const inBlock = ({ block }: Span | PlacedInstruction): boolean => block === selection.name
+      return { span: inBlock, instruction: inBlock, own: { blocks: [selection.name] } }
+    }
+    case 'tag':
+      return { span: ({ tag }) => tag === selection.name, own: { tags: [selection.name] } }
+    case 'mnemonic':
+      return {
+        instruction: ({ mnemonic, counted }) => counted && mnemonic === selection.name,
+        own: { mnemonics: [selection.name] }
+      }
+  }
+}
+
+/** An instruction that a frame state ties to the bytecode of the root method. */
+interface Site extends ByteRange {
+  at: number
+}
+
+/** HotSpot's `Workload::mega@1`, and Graal's `[bci: 1, …`. Both list the root method's frame last. */
+const FRAME = /(?:::[^\s@]{1,500}@|\[bci: )(\d+)/g
+
+function sitesOf(detail: CompilationDetail): Site[] {
+  const outermost = new Map<number, number>()
+  for (const { offset, text } of detail.notes.toSorted((a, b) => a.offset - b.offset)) {
+    for (const [, bci] of text.matchAll(FRAME)) outermost.set(offset, Number(bci))
+  }
+  const instructionAt = cursorOver(placeInstructions(detail))
+  return [...outermost].flatMap(([offset, at]) => {
+    // The frame state of a call stands at its return address.
+    const before = instructionAt(offset - 1)
+    const instruction = before?.mnemonic === 'call' ? before : instructionAt(offset)
+    return instruction ? [{ start: instruction.start, end: instruction.end, at }] : []
+  })
+}
+
+/** The test must be given its items in the order of the code. */
+function overlapping(ranges: readonly ByteRange[]): (item: ByteRange) => boolean {
+  let index = 0
+  return ({ start, end }) => {
+    while (index < ranges.length && ranges[index].end <= start) index++
+    return start < end && index < ranges.length && ranges[index].start < end
+  }
+}
+
+function merge(ranges: readonly ByteRange[]): ByteRange[] {
+  const merged: ByteRange[] = []
+  for (const { start, end } of ranges.toSorted((a, b) => a.start - b.start)) {
+    const last = merged.at(-1)
+    if (last && start <= last.end) last.end = Math.max(last.end, end)
+    else if (start < end) merged.push({ start, end })
+  }
+  return merged
+}
+
+function distinct<Value>(values: readonly (Value | null)[]): Value[] {
+  return [...new Set(values)].filter((value) => value !== null)
+}

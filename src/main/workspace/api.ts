@@ -1,10 +1,12 @@
 import { filesService } from './files-service'
 import { frameService } from './frame-service'
+import { inspectionService } from './inspection/service'
 import type { Workspace } from './workspace'
 
 /** All that the renderer can ask for. It calls `api.files.open(…)` for procedure `open` of service `files`. */
 const SERVICES = {
   frame: frameService,
+  inspection: inspectionService,
   files: filesService
 }
 

@@ -6,6 +6,9 @@ import { VersionedFile } from './versioned-file'
 /** The settings that the renderer may change. Paths do not belong here: restoring one counts as opening it. */
 export const PREFERENCES = z.object({
   theme: z.enum(['system', 'light', 'dark']).default('system'),
+  syntax: z.enum(['intel', 'att']).default('intel'),
+  /** Whether machine code shows its producer's comments. */
+  notes: z.boolean().default(true),
   /** The dock's own serialisation, as JSON. */
   layout: z.string().max(1_000_000).nullable().default(null)
 })

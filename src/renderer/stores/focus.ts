@@ -1,12 +1,19 @@
 import { defineStore } from 'pinia'
-import { shallowRef } from 'vue'
-import type { CompilationChoice, Selection } from '../../main/analysis/selection'
+import { computed, shallowRef, watch } from 'vue'
+import type { CompilationChoice, Links, Selection } from '../../main/analysis/selection'
+import type { Target } from '../../main/workspace/inspection/subject'
+import { api } from '../api'
+import { useFetched } from './fetched'
+import { useSources } from './sources'
+
+const NO_LINKS: Links = { lines: [], ops: [], blocks: [], tags: [], mnemonics: [], sites: [], ranges: [] }
 
 /**
- * What the panes show. It holds names, never data, so it outlasts live updates, edits and a change of pass: the main
- * process looks the names up afresh each time.
+ * What the panes show. The state is names, never data, so it outlasts live updates, edits and a change of pass: the
+ * main process looks the names up afresh each time.
  */
 export const useFocus = defineStore('focus', () => {
+  const sources = useSources()
   const sourceId = shallowRef<string | null>(null)
   /** A `MethodEntry.key`. Null stands for the source's first function, or for no method in dumps. */
   const methodKey = shallowRef<string | null>(null)
@@ -16,23 +23,78 @@ export const useFocus = defineStore('focus', () => {
   /** The pane that made the selection. The others scroll to it. */
   const selectedIn = shallowRef<string | null>(null)
 
+  const source = computed(() => sources.find(sourceId.value))
+  const version = computed(() => source.value?.version)
+
+  /** A new object whenever the focus or its source changes. */
+  const target = computed((): Target | null =>
+    sourceId.value === null || version.value === undefined
+      ? null
+      : { sourceId: sourceId.value, methodKey: methodKey.value, compilation: compilation.value }
+  )
+
+  const { data: found } = useFetched(() => {
+    const asked = target.value
+    return asked && api.inspection.subject(asked).then((subject) => subject && { subject, asked })
+  })
+  const subject = computed(() => found.value && found.value.subject)
+
+  /** The target, as a new object only when its code changes. Null if it has none. */
+  const code = shallowRef<Target | null>(null)
+  watch(
+    () => subject.value?.revision,
+    (revision) => (code.value = revision && found.value ? found.value.asked : null),
+    { flush: 'sync' }
+  )
+
+  const { data: linked } = useFetched(() => {
+    const chosen = selection.value
+    return code.value && chosen && api.inspection.links(code.value, chosen)
+  })
+  const links = computed(() => linked.value ?? NO_LINKS)
+
+  let turn = 0
+
   function show(source: string | null, method: string | null = null, choice: CompilationChoice | null = null): void {
+    turn++
     if (source !== sourceId.value || method !== methodKey.value) selection.value = null
     sourceId.value = source
     methodKey.value = method
     compilation.value = choice
   }
 
-  /** Only a line, a tag or a mnemonic means the same in another compilation. */
+  /** Only a site, a tag or a mnemonic means the same in another compilation. */
   function choose(choice: CompilationChoice): void {
     compilation.value = choice
-    if (!['line', 'tag', 'mnemonic'].includes(selection.value?.kind ?? '')) selection.value = null
+    if (!['site', 'tag', 'mnemonic'].includes(selection.value?.kind ?? '')) selection.value = null
   }
 
   function select(chosen: Selection | null, pane: string): void {
+    turn++
     selection.value = chosen
     selectedIn.value = pane
   }
 
-  return { sourceId, methodKey, compilation, selection, selectedIn, show, choose, select }
+  /** Shows the LIR function that the editor's cursor is in, and selects the line. */
+  async function followLine(source: string, line: number): Promise<void> {
+    const mine = ++turn
+    const from = { sourceId: source, methodKey: source === sourceId.value ? methodKey.value : null, compilation: null }
+    const method = await api.inspection.functionAt(from, line)
+    if (mine !== turn) return
+    show(source, method)
+    select({ kind: 'line', line }, 'editor')
+  }
+
+  // An edit may have renamed the function, or made one around the cursor.
+  watch(version, async () => {
+    if (sourceId.value !== null && selectedIn.value === 'editor' && selection.value?.kind === 'line') {
+      await followLine(sourceId.value, selection.value.line)
+    }
+  })
+
+  return {
+    ...{ sourceId, methodKey, compilation, selection, selectedIn },
+    ...{ source, target, subject, code, links },
+    ...{ show, choose, select, followLine }
+  }
 })

@@ -1,0 +1,103 @@
+import type { CodeBlock, CompilationDetail, FlowBlock } from '../model/compilation'
+import { decode, isX86, type DecodedInstruction, type Flow } from '../x64/decoder'
+import { append } from './collections'
+import { localLabel } from './listing'
+import { instructionRanges } from './measure'
+
+export interface Loops {
+  /** Each block's innermost loop, by the name of its header. A header is in its own loop. */
+  loopOf: Map<string, string>
+  /** Each loop, and the one around it. */
+  parents: Map<string, string | null>
+  /** The blocks that jump back to each header. */
+  latches: Map<string, string[]>
+}
+
+/**
+ * Finds loops from the edges alone, so that it works for any producer. An edge to a block still open in a depth-first
+ * walk closes a loop. Its body is what reaches that edge from within the header's subtree, which also gives an
+ * irreducible loop one header: the entry that the walk took.
+ */
+export function findLoops(blocks: readonly FlowBlock[]): Loops {
+  const { subtrees, latches } = walkDepthFirst(blocks)
+  const predecessors = new Map<string, string[]>()
+  for (const { name, successors } of blocks) for (const { to } of successors) append(predecessors, to, name)
+
+  const loopOf = new Map<string, string>()
+  const parents = new Map<string, string | null>()
+  for (const [header, { first, last }] of [...subtrees].reverse()) {
+    const body = new Set(latches.get(header))
+    if (body.size === 0) continue
+    loopOf.set(header, header)
+    parents.set(header, null)
+    for (const name of body) {
+      if (name === header) continue
+      if (!loopOf.has(name)) loopOf.set(name, header)
+      else if (parents.get(name) === null) parents.set(name, header)
+      for (const predecessor of predecessors.get(name) ?? []) {
+        const position = subtrees.get(predecessor)?.first ?? -1
+        if (first <= position && position <= last) body.add(predecessor)
+      }
+    }
+  }
+  return { loopOf, parents, latches }
+}
+
+/** `subtrees` is in preorder, and gives the preorder numbers of each block and of its last descendant. */
+function walkDepthFirst(blocks: readonly FlowBlock[]): Pick<Loops, 'latches'> & {
+  subtrees: Map<string, { first: number; last: number }>
+} {
+  const byName = new Map(blocks.map((block) => [block.name, block]))
+  const subtrees = new Map<string, { first: number; last: number }>()
+  const latches = new Map<string, string[]>()
+  const open: { block: FlowBlock; next: number; subtree: { last: number } }[] = []
+  const enter = (block: FlowBlock | undefined): void => {
+    if (!block || subtrees.has(block.name)) return
+    const subtree = { first: subtrees.size, last: Infinity }
+    subtrees.set(block.name, subtree)
+    open.push({ block, next: 0, subtree })
+  }
+  for (const root of blocks) {
+    enter(root)
+    for (let top = open.at(-1); top; top = open.at(-1)) {
+      const to = top.block.successors.at(top.next++)?.to
+      if (to === undefined) {
+        top.subtree.last = subtrees.size - 1
+        open.pop()
+      } else if (subtrees.get(to)?.last === Infinity) append(latches, to, top.block.name)
+      else enter(byName.get(to))
+    }
+  }
+  return { subtrees, latches }
+}
+
+const FALLS_THROUGH: readonly Flow[] = ['next', 'branch', 'call', 'indirect-call']
+
+/** For a producer that prints no blocks. A jump through a register or a table has no known successor. */
+export function blocksFromJumps(detail: CompilationDetail): CodeBlock[] {
+  const { architecture, code } = detail
+  if (!isX86(architecture)) return []
+  const instructions = instructionRanges(detail)
+    .flatMap((range) => decode(code, architecture, { range }))
+    .filter(({ mnemonic }) => mnemonic !== 'hlt')
+  const starts = new Set(instructions.map(({ offset }) => offset))
+  const jumpOf = ({ flow, target }: DecodedInstruction): number | null => (flow === 'call' ? null : target)
+  const targets = new Set(instructions.map(jumpOf))
+
+  const blocks: CodeBlock[] = []
+  let start: number | null = null
+  for (const instruction of instructions) {
+    const { offset, length, flow } = instruction
+    const end = offset + length
+    const goesOn = FALLS_THROUGH.includes(flow) && starts.has(end)
+    start ??= offset
+    if (goesOn && flow !== 'branch' && !targets.has(end)) continue
+    const exits = new Set([goesOn ? end : null, jumpOf(instruction)])
+    const successors = [...exits].flatMap((to) =>
+      to !== null && starts.has(to) ? { to: localLabel(to), weight: null } : []
+    )
+    blocks.push({ name: localLabel(start), start, end, successors, loopDepth: 0, frequency: null })
+    start = null
+  }
+  return blocks
+}

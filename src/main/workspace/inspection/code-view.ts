@@ -1,0 +1,71 @@
+import { Listing } from '../../analysis/listing'
+import { diffPhases, isUnchanged, phaseRows, type PhaseRow } from '../../analysis/phase-diff'
+import { placeInstructions } from '../../analysis/placement'
+import type { Architecture, Basis, CompilationDetail } from '../../model/compilation'
+import { isX86 } from '../../x64/decoder'
+
+/** All that the machine code pane needs but its rows, which it fetches a page at a time. */
+export interface ListingView {
+  length: number
+  sizeBytes: number
+  architecture: Architecture
+  decoded: boolean
+  hasNotes: boolean
+  basis: Basis | null
+  /** The executions of the hottest instruction. */
+  hottest: number
+}
+
+const listings = new WeakMap<CompilationDetail, { notes: boolean; listing: Listing }>()
+
+export function listingOf(detail: CompilationDetail, notes: boolean): Listing {
+  let kept = listings.get(detail)
+  if (kept?.notes !== notes) listings.set(detail, (kept = { notes, listing: new Listing(detail, { notes }) }))
+  return kept.listing
+}
+
+export function listingView(detail: CompilationDetail, notes: boolean): ListingView {
+  return {
+    length: listingOf(detail, notes).length,
+    sizeBytes: detail.code.length,
+    architecture: detail.architecture,
+    decoded: isX86(detail.architecture),
+    hasNotes: detail.notes.length > 0,
+    basis: detail.heat?.basis ?? null,
+    hottest: placeInstructions(detail).reduce((most, { times }) => Math.max(most, times ?? 0), 0)
+  }
+}
+
+/** A phase by name, and by position among those of that name. */
+export interface PhaseChoice {
+  name: string
+  index: number
+}
+
+export interface PhaseView {
+  phases: { name: string; unchanged: boolean }[]
+  /** -1 if there are no phases. */
+  shown: number
+  rows: PhaseRow[]
+}
+
+/** -1 if the compilation has no such phase. */
+export function findPhase({ phases }: CompilationDetail, choice: PhaseChoice | null): number {
+  if (choice && phases[choice.index]?.name === choice.name) return choice.index
+  return phases.findIndex(({ name }) => name === choice?.name)
+}
+
+/** Shows the last phase unless another is chosen. */
+export function phaseView(detail: CompilationDetail, choice: PhaseChoice | null, diff: boolean): PhaseView {
+  const { phases } = detail
+  const found = findPhase(detail, choice)
+  const shown = found < 0 ? phases.length - 1 : found
+  return {
+    phases: phases.map((phase, index) => ({
+      name: phase.name,
+      unchanged: index > 0 && isUnchanged(phases[index - 1], phase)
+    })),
+    shown,
+    rows: shown < 0 ? [] : diff && shown > 0 ? diffPhases(phases[shown - 1], phases[shown]) : phaseRows(phases[shown])
+  }
+}

@@ -1,0 +1,101 @@
+import { z } from 'zod'
+import { filterSurvey } from '../../analysis/filter'
+import { link } from '../../analysis/selection'
+import type { CompilationDetail } from '../../model/compilation'
+import type { Survey } from '../../model/survey'
+import { defineService, procedure } from '../service'
+import { listingOf, listingView, phaseView } from './code-view'
+import { countersView } from './counters-view'
+import { graphView } from './graph-view'
+import { profileView } from './profile-view'
+import { GROUPING, methodStatistics, sourceStatistics, spenders } from './statistics-view'
+import { Subjects, TARGET, type Target } from './subject'
+import { treemapView } from './treemap-view'
+
+const INDEX = z.int().nonnegative()
+
+const SELECTION = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('line'), line: z.int() }),
+  z.object({ kind: z.literal('op'), opId: z.int() }),
+  z.object({ kind: z.literal('bytes'), start: INDEX, end: INDEX }),
+  z.object({ kind: z.literal('site'), at: z.int() }),
+  z.object({ kind: z.enum(['block', 'tag', 'mnemonic']), name: z.string() })
+])
+
+const PHASE = z.object({ name: z.string(), index: INDEX }).nullable()
+
+const ROWS = z.object({ from: INDEX, to: INDEX, syntax: z.enum(['intel', 'att']), notes: z.boolean() })
+
+const SCOPE = z.object({ sourceId: z.string(), hideLibraries: z.boolean() })
+
+/** The data of the panes that show a compilation. Each answer is null if what it asks for has gone. */
+export const inspectionService = defineService(({ sources }) => {
+  const subjects = new Subjects(sources)
+
+  async function withDetail<View>(target: Target, view: (detail: CompilationDetail) => View): Promise<View | null> {
+    const detail = await subjects.detail(target)
+    return detail && view(detail)
+  }
+
+  function withSurvey<View>(scope: z.infer<typeof SCOPE>, view: (survey: Survey) => View): View | null {
+    const survey = sources.find(scope.sourceId)?.survey()
+    return survey ? view(filterSurvey(survey, scope)) : null
+  }
+
+  return {
+    subject: procedure([TARGET], (target) => subjects.describe(target)),
+
+    functionAt: procedure([TARGET, z.int()], (target, line) => subjects.functionAt(target, line)),
+
+    links: procedure([TARGET, SELECTION], (target, selection) =>
+      withDetail(target, (detail) => link(detail, selection))
+    ),
+
+    listing: procedure([TARGET, z.boolean()], (target, notes) =>
+      withDetail(target, (detail) => listingView(detail, notes))
+    ),
+
+    listingRows: procedure([TARGET, ROWS], (target, { from, to, syntax, notes }) =>
+      withDetail(target, (detail) => listingOf(detail, notes).rows(from, to, syntax))
+    ),
+
+    listingRowAt: procedure([TARGET, z.boolean(), INDEX], (target, notes, offset) =>
+      withDetail(target, (detail) => listingOf(detail, notes).rowAt(offset))
+    ),
+
+    phase: procedure([TARGET, PHASE, z.boolean()], (target, phase, diff) =>
+      withDetail(target, (detail) => phaseView(detail, phase, diff))
+    ),
+
+    graph: procedure([TARGET, PHASE], (target, phase) => withDetail(target, (detail) => graphView(detail, phase))),
+
+    methodStatistics: procedure([TARGET, GROUPING, z.string()], (target, grouping, category) => {
+      const { entry, compilation } = subjects.find(target) ?? {}
+      if (!entry || !compilation) return null
+      return withDetail(target, (detail) => methodStatistics({ entry, compilation, detail }, grouping, category))
+    }),
+
+    sourceStatistics: procedure(
+      [SCOPE.extend({ grouping: GROUPING, category: z.string(), account: INDEX })],
+      (options) => {
+        const source = sources.find(options.sourceId)
+        return source ? sourceStatistics(source, options) : null
+      }
+    ),
+
+    spenders: procedure([SCOPE, GROUPING, z.string()], (scope, grouping, name) =>
+      withSurvey(scope, (survey) => spenders(survey, grouping, name))
+    ),
+
+    treemap: procedure([SCOPE], (scope) => withSurvey(scope, treemapView)),
+
+    profile: procedure([TARGET], async (target) => {
+      const { entry, compilation } = subjects.find(target) ?? {}
+      if (!entry) return null
+      const detail = entry.method.language === 'dart' ? await subjects.detail(target) : null
+      return profileView(entry, compilation?.edgeCounters ?? [], detail)
+    }),
+
+    counters: procedure([SCOPE], (scope) => withSurvey(scope, countersView))
+  }
+})

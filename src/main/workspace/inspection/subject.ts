@@ -1,0 +1,117 @@
+import { z } from 'zod'
+import { findCompilation, type CompilationChoice } from '../../analysis/selection'
+import type { Compilation, CompilationDetail } from '../../model/compilation'
+import type { Method } from '../../model/method'
+import type { MethodEntry, Source, Survey } from '../../model/survey'
+import type { SourceRegistry } from '../sources'
+
+export const TARGET = z.object({
+  sourceId: z.string(),
+  methodKey: z.string().nullable(),
+  compilation: z
+    .object({ index: z.int(), compiler: z.string(), compileId: z.number().nullable(), osrBci: z.number().nullable() })
+    .nullable()
+})
+
+/** The renderer's focus, by name. */
+export type Target = z.infer<typeof TARGET>
+
+export interface CompilationOption {
+  choice: CompilationChoice
+  title: string
+  file: string
+}
+
+/** What a target names at this moment. */
+export interface Subject {
+  methodKey: string
+  method: Method
+  compilations: CompilationOption[]
+  /** Indexes `compilations`; -1 if there are none. */
+  shown: number
+  /** Changes only with the code that is shown, so that a live update of other files redraws nothing. */
+  revision: number
+}
+
+export interface Found {
+  source: Source
+  survey: Survey
+  entry: MethodEntry | undefined
+  compilation: Compilation | undefined
+}
+
+/** Looks targets up, and keeps the detail of the last one: all panes ask for the same. */
+export class Subjects {
+  private last: { source: Source; compilation: Compilation; detail?: Promise<CompilationDetail> } | undefined
+  private revision = 0
+
+  constructor(private readonly sources: SourceRegistry) {}
+
+  find({ sourceId, methodKey, compilation: choice }: Target): Found | null {
+    const source = this.sources.find(sourceId)
+    if (!source) return null
+    const survey = source.survey()
+    const entry = survey.methods.find(({ key, method }) =>
+      methodKey === null ? method.language === 'lir' : key === methodKey
+    )
+    // Another file's account of the same code is shown only on request.
+    const duplicate = entry && choice && entry.duplicates[choice.index - entry.compilations.length]
+    const compilation =
+      duplicate && duplicate.compiler === choice.compiler
+        ? duplicate
+        : entry?.compilations[findCompilation(entry.compilations, choice)]
+    if (compilation && (this.last?.source !== source || this.last.compilation !== compilation)) {
+      this.last = { source, compilation }
+      this.revision++
+    }
+    return { source, survey, entry, compilation }
+  }
+
+  describe(target: Target): Subject | null {
+    const { entry, compilation } = this.find(target) ?? {}
+    if (!entry) return null
+    const compilations = [...entry.compilations, ...entry.duplicates]
+    return {
+      methodKey: entry.key,
+      method: entry.method,
+      compilations: compilations.map((each, index) => ({
+        choice: { index, compiler: each.compiler, compileId: each.compileId, osrBci: each.osrBci },
+        title: titleOf(each) + (index < entry.compilations.length ? '' : ` (${each.origin.format})`),
+        file: each.origin.file
+      })),
+      shown: compilation ? compilations.indexOf(compilation) : -1,
+      revision: compilation ? this.revision : 0
+    }
+  }
+
+  async detail(target: Target): Promise<CompilationDetail | null> {
+    const last = this.find(target)?.compilation && this.last
+    if (!last) return null
+    last.detail ??= last.source.detail(last.compilation).catch((error: unknown) => {
+      delete last.detail
+      throw error
+    })
+    return last.detail
+  }
+
+  /** The LIR function that a line is in. A line of a snippet stays with the target, if that expands the snippet. */
+  async functionAt(target: Target, line: number): Promise<string | null> {
+    const found = this.find(target)
+    if (!found) return null
+    const detail = await this.detail(target)
+    if (detail?.spans.some((span) => span.line === line)) return found.entry?.key ?? null
+    const lineOf = (entry: MethodEntry): number => entry.compilations[0]?.origin.line ?? Infinity
+    const functions = found.survey.methods.toSorted((a, b) => lineOf(a) - lineOf(b))
+    return (functions.findLast((entry) => lineOf(entry) <= line) ?? found.entry ?? functions[0])?.key ?? null
+  }
+}
+
+function titleOf({ compiler, compileId, tier, osrBci, statistics }: Compilation): string {
+  const parts = [
+    compileId === null ? compiler : `${compiler} #${compileId}`,
+    compiler === 'c1' && tier !== null && `tier ${tier}`,
+    osrBci !== null && `OSR @${osrBci}`,
+    `${statistics.totalBytes} B`
+  ]
+  return parts.filter(Boolean).join(', ')
+}
