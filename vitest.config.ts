@@ -16,7 +16,12 @@ export default defineConfig({
       },
       ...SUITES.map((name) => ({
         extends: true as const,
-        test: { name, include: [`test/${name}/**/*.test.ts`], fileParallelism: false }
+        test: {
+          name,
+          include: [`test/${name}/**/*.test.ts`],
+          fileParallelism: false,
+          globalSetup: name === 'e2e' ? 'test/e2e/support/build.ts' : []
+        }
       }))
     ]
   }

@@ -1,10 +1,10 @@
 import { ref } from 'vue'
 import type { Channel } from '../main/workspace/connection'
 
-/** The page is in Electron's window, and not served to a browser. */
-export const isDesktop: boolean = navigator.userAgent.includes('Electron/')
+/** The page is in Electron's window: one that is served to a browser always has a token. */
+export const isDesktop: boolean = !new URLSearchParams(location.search).has('token')
 
-/** The server has stopped, or refused this page. */
+/** The server has stopped, or a newer page has taken over. */
 export const disconnected = ref(false)
 
 type Endpoint = { target: MessagePort | WebSocket; send: (message: string) => void }

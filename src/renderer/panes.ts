@@ -1,4 +1,5 @@
 import type { Component } from 'vue'
+import EditorPane from './editor/EditorPane.vue'
 
 /**
  * Where a pane stands in the default layout. Panes of one area are tabs, the first in front.
@@ -18,4 +19,4 @@ export interface Pane {
   onDemand?: boolean
 }
 
-export const PANES: readonly Pane[] = []
+export const PANES: readonly Pane[] = [{ id: 'editor', title: 'Editor', area: 'editor', component: EditorPane }]

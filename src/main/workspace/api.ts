@@ -1,3 +1,4 @@
+import { documentsService } from './documents/service'
 import { filesService } from './files-service'
 import { frameService } from './frame-service'
 import { inspectionService } from './inspection/service'
@@ -7,6 +8,7 @@ import type { Workspace } from './workspace'
 const SERVICES = {
   frame: frameService,
   inspection: inspectionService,
+  documents: documentsService,
   files: filesService
 }
 

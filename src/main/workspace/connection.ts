@@ -3,7 +3,7 @@ import { parse, stringify } from 'devalue'
 import type { Api } from './api'
 import type { Emit } from './events'
 import { describeFailure } from './failures'
-import type { Service } from './service'
+import type { Procedure, Service } from './service'
 import type { Workspace } from './workspace'
 
 /** A message port or a WebSocket. Both carry the same text, so that the hosts cannot differ in what survives. */
@@ -14,7 +14,7 @@ export interface Channel {
 
 /** Answers one renderer's calls, named `service.procedure`, and sends it the events. Returns the function that ends this. */
 export function connect(workspace: Workspace, api: Api, channel: Channel): () => void {
-  const procedures = new Map(
+  const procedures = new Map<string, Procedure>(
     Object.entries<Service>(api).flatMap(([service, members]) =>
       Object.entries(members).map(([name, run]) => [`${service}.${name}`, run] as const)
     )

@@ -1,3 +1,4 @@
+import type { Tabs } from './documents/documents'
 import type { SourceInfo } from './sources'
 
 export interface Notice {
@@ -12,6 +13,8 @@ export interface Events {
   sources: SourceInfo[]
   /** The user chose this command in the native menu. */
   command: string
+  /** A LIR document was opened, edited, saved, closed or changed on disk. */
+  tabs: Tabs
 }
 
 export type Emit = <Name extends keyof Events>(name: Name, payload: Events[Name]) => void

@@ -13,7 +13,7 @@ export function procedure<const Parameters extends Schemas, Result>(
   parameters: Parameters,
   run: (...args: z.output<z.ZodTuple<Parameters, null>>) => Result
 ): Procedure<z.input<z.ZodTuple<Parameters, null>>, Awaited<Result>> {
-  const schema = z.tuple(parameters as [z.ZodType])
+  const schema: z.ZodType = z.tuple(parameters as [z.ZodType])
   return async (...args): Promise<Awaited<Result>> => {
     const parsed = schema.safeParse(args)
     if (!parsed.success) throw new UserError(`Refused a request with bad arguments.\n${z.prettifyError(parsed.error)}`)

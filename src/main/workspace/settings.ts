@@ -17,6 +17,7 @@ export const PREFERENCES = z.object({
 const SETTINGS = z.object({
   preferences: PREFERENCES.prefault({}),
   dumpFolders: z.array(z.string()).default([]),
+  activeDocument: z.string().nullable().default(null),
   recentFiles: z.array(z.string()).default([]),
   window: z.object({ width: z.int(), height: z.int(), maximized: z.boolean() }).nullable().default(null)
 })

@@ -1,5 +1,6 @@
 import { stat } from 'node:fs/promises'
 import { extname, resolve } from 'node:path'
+import { Documents } from './documents/documents'
 import type { Emit, Notice } from './events'
 import { attempt, describeFailure } from './failures'
 import type { Host } from './host'
@@ -15,6 +16,7 @@ export class Workspace {
   readonly paths = new PathGuard()
   readonly sources = new SourceRegistry((sources) => this.emit('sources', sources))
   readonly settings: Settings
+  readonly documents: Documents
   private readonly listeners = new Set<Emit>()
   private readonly unseenNotices: Notice[] = []
   private readonly openers = new Map<PathKind, (path: string) => unknown>()
@@ -22,6 +24,7 @@ export class Workspace {
 
   constructor(readonly host: Host) {
     this.settings = new Settings(host.stateFolder, this.notify)
+    this.documents = new Documents(this)
   }
 
   readonly emit: Emit = (name, payload) => {

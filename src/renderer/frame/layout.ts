@@ -31,6 +31,16 @@ export function showPane(id: string): void {
   else if (!panel.api.isVisible) panel.api.setActive()
 }
 
+/** Also gives the pane the keyboard. */
+export async function focusPane(id: string): Promise<void> {
+  showPane(id)
+  dock?.getPanel(id)?.api.setActive()
+  await new Promise(requestAnimationFrame)
+  const root = document.querySelector<HTMLElement>(`[data-pane="${id}"]`)
+  const target = root?.querySelector<HTMLElement>('[role="textbox"], input, [tabindex="0"]') ?? root
+  target?.focus()
+}
+
 export function resetLayout(): void {
   if (!dock) return
   dock.clear()

@@ -1,0 +1,82 @@
+import { resolve } from 'node:path'
+import { app, clipboard, type BrowserWindow } from 'electron'
+import { z } from 'zod'
+import type { Desktop } from '../../workspace/host'
+import { PATH } from '../../workspace/path-guard'
+import { startWorkbench, type Workbench } from '../../workspace/start'
+import { chooseToOpen, chooseToSave } from './dialogs'
+import { setMenu } from './menu'
+import { lockDown, PAGE_URL } from './security'
+import { createWindow, keepSize } from './window'
+
+const PATHS = z.array(PATH).catch([])
+
+export async function startDesktop(): Promise<void> {
+  const stateFolder = process.env['LIRSCOPE_STATE_DIR']
+  if (stateFolder) app.setPath('userData', resolve(stateFolder))
+  const paths = pathArguments()
+  if (!app.requestSingleInstanceLock(paths)) return app.quit()
+
+  lockDown()
+  const started = app.whenReady().then(() => openWorkbench(paths))
+  const openFromOutside = async (more: string[]): Promise<void> => {
+    const { window, workbench } = await started
+    if (window.isMinimized()) window.restore()
+    window.focus()
+    await workbench.workspace.open(more)
+  }
+  app.on('second-instance', (_event, _argv, _folder, more) => void openFromOutside(PATHS.parse(more)))
+  app.on('open-file', (event, path) => {
+    event.preventDefault()
+    void openFromOutside([path])
+  })
+  app.on('window-all-closed', () => app.quit())
+  app.once('will-quit', (event) => {
+    event.preventDefault()
+    void started.then(({ workbench }) => workbench.workspace.close()).finally(() => app.exit())
+  })
+  await started
+}
+
+/** Chromium's switches may stand anywhere. Unpackaged, the first other argument is the app itself. */
+function pathArguments(): string[] {
+  const named = process.argv.slice(1).filter((argument) => !argument.startsWith('-'))
+  return named.slice(process.defaultApp ? 1 : 0).map((path) => resolve(path))
+}
+
+async function openWorkbench(paths: string[]): Promise<{ window: BrowserWindow; workbench: Workbench }> {
+  const window = createWindow()
+  const desktop: Desktop = {
+    chooseToOpen: (dialog) => chooseToOpen(window, dialog),
+    chooseToSave: (dialog) => chooseToSave(window, dialog),
+    setMenu: (entries) => setMenu(entries, (command) => workspace.emit('command', command)),
+    copyText: (text) => void clipboard.writeText(text)
+  }
+  const workbench = await startWorkbench({ stateFolder: app.getPath('userData'), desktop }, paths)
+  const { workspace } = workbench
+  process.on('uncaughtException', workspace.report)
+  keepSize(window, workspace.settings)
+  servePage(window, workbench)
+  void window.loadURL(PAGE_URL)
+  return { window, workbench }
+}
+
+function servePage({ webContents }: BrowserWindow, { workspace, connect }: Workbench): void {
+  let disconnect = (): void => {}
+  webContents.ipc.on('port', ({ ports: [port] }) => {
+    if (!port) return
+    disconnect()
+    disconnect = connect({
+      post: (message) => port.postMessage(message),
+      on: (receive) => void port.on('message', ({ data }) => receive(String(data)))
+    })
+    port.start()
+  })
+  webContents.ipc.on('drop', (_event, paths) => void workspace.open(PATHS.parse(paths)))
+  webContents.on('render-process-gone', (_event, { reason }) => {
+    if (reason === 'clean-exit' || reason === 'launch-failed') return
+    disconnect()
+    workspace.notify({ severity: 'warning', message: `The window stopped (${reason}) and was loaded again.` })
+    webContents.reload()
+  })
+}

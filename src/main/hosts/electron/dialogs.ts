@@ -1,0 +1,35 @@
+import { dialog, type BrowserWindow, type FileFilter } from 'electron'
+import type { OpenDialog, SaveDialog } from '../../workspace/host'
+
+export async function chooseToOpen(
+  window: BrowserWindow,
+  { title, kind, multiple, extensions }: OpenDialog
+): Promise<string[]> {
+  const { filePaths } = await dialog.showOpenDialog(window, {
+    title,
+    filters: filtersFor(extensions),
+    properties: [kind === 'file' ? 'openFile' : 'openDirectory', ...(multiple ? (['multiSelections'] as const) : [])]
+  })
+  return filePaths
+}
+
+export async function chooseToSave(
+  window: BrowserWindow,
+  { title, name, extensions }: SaveDialog
+): Promise<string | null> {
+  const { filePath } = await dialog.showSaveDialog(window, {
+    title,
+    defaultPath: name,
+    filters: filtersFor(extensions),
+    properties: ['showOverwriteConfirmation', 'createDirectory']
+  })
+  return filePath || null
+}
+
+function filtersFor(extensions: string[] = []): FileFilter[] {
+  if (extensions.length === 0) return []
+  return [
+    { name: extensions.map((extension) => `*.${extension}`).join(', '), extensions },
+    { name: 'All files', extensions: ['*'] }
+  ]
+}

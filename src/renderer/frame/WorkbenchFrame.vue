@@ -1,0 +1,52 @@
+<script setup lang="ts">
+import { DockviewVue, type DockviewTheme, type VueComponent } from 'dockview-vue'
+import { disconnected, isDesktop } from '../channel'
+import { COMMAND_SETS } from '../commands'
+import { PANES } from '../panes'
+import ContextMenu from '../ui/ContextMenu.vue'
+import DialogHost from '../ui/DialogHost.vue'
+import NoticeList from '../ui/NoticeList.vue'
+import { installCommands } from './command-center'
+import { attachDock } from './layout'
+import MenuBar from './MenuBar.vue'
+import PaneHost from './PaneHost.vue'
+
+const THEME: DockviewTheme = { name: 'lirscope', className: 'dock-theme' }
+const COMPONENTS = { pane: PaneHost as VueComponent }
+
+installCommands(COMMAND_SETS)
+</script>
+
+<template>
+  <div class="pane">
+    <div v-if="disconnected" class="banner" role="alert">
+      This page is disconnected: the server has stopped, or another page has taken over. Reload it to connect again.
+    </div>
+    <header class="toolbar top" :inert="disconnected">
+      <MenuBar v-if="!isDesktop" />
+    </header>
+    <DockviewVue
+      class="dock"
+      :inert="disconnected"
+      :theme="THEME"
+      :components="COMPONENTS"
+      disable-floating-groups
+      @ready="attachDock($event.api, PANES)"
+    />
+    <NoticeList />
+    <ContextMenu />
+    <DialogHost />
+  </div>
+</template>
+
+<style scoped>
+.top {
+  flex-wrap: wrap;
+  min-height: 34px;
+  background: var(--bg-raised);
+}
+.dock {
+  flex: 1;
+  min-height: 0;
+}
+</style>
