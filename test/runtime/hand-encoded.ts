@@ -5,6 +5,9 @@ import type { Image } from '../../src/main/x64/image'
 export const COUNT = '49ff4727'
 export const COUNTER = 0x28
 
+/** `mov eax, 42; ret` */
+export const ANSWER = 'b82a000000 c3'
+
 /** `jmp $` */
 export const SPIN = 'ebfe'
 

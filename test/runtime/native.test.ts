@@ -3,12 +3,9 @@ import type { Type } from '../../src/main/lir/ir'
 import { UserError } from '../../src/main/model/problem'
 import { DEFAULT_LIMITS } from '../../src/main/model/run'
 import { runNative } from '../../src/main/runtime/native'
-import { callOf, constant, COUNT, COUNTER, imageOf, SPIN, wordAt } from './hand-encoded'
+import { ANSWER, callOf, constant, COUNT, COUNTER, imageOf, SPIN, wordAt } from './hand-encoded'
 
 const run = (hex: string, limits = {}) => runNative(imageOf(hex), callOf(), { ...DEFAULT_LIMITS, ...limits })
-
-/** `mov eax, 42; ret` */
-const ANSWER = 'b82a000000 c3'
 
 describe('calling', () => {
   test('a function returns its result, its counters and its time', async () => {
