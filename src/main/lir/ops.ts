@@ -16,11 +16,23 @@ export { CONDITIONS, type Condition } from './conditions'
 /** A name that an op holds in `Op.symbol`. */
 export type SymbolPart = 'function' | 'method' | 'snippet' | 'class' | 'field' | 'counter' | 'reason'
 
-/** One piece of what follows an op's name. `value?` may be left out, together with a comma before it. */
-export type Part = SymbolPart | 'value' | 'value?' | 'arguments' | 'address' | 'condition' | 'element' | 'label' | 'cases' | ','
+/** One piece of what follows an op's name. `value?` may be left out; `amount` is a comma and a value, or else 1. */
+export type Part =
+  | SymbolPart
+  | 'value'
+  | 'value?'
+  | 'amount'
+  | 'arguments'
+  | 'address'
+  | 'condition'
+  | 'element'
+  | 'label'
+  | 'cases'
+  | ','
 
 export interface OpDefinition {
-  group: 'Values' | 'Arithmetic' | 'Conversions' | 'Terminators' | 'Calls' | 'Objects' | 'Arrays' | 'Raw memory' | 'Counters'
+  group:
+    'Values' | 'Arithmetic' | 'Conversions' | 'Terminators' | 'Calls' | 'Objects' | 'Arrays' | 'Raw memory' | 'Counters'
   summary: string
   form: readonly Part[]
   /**
@@ -80,7 +92,12 @@ function integral(summary: string, exact: Evaluate<bigint>, form = BINARY): OpDe
 }
 
 function division(definition: OpDefinition): OpDefinition {
-  return { ...definition, summary: `${definition.summary} An integer zero divisor traps.`, pure: undefined, checks: ['zero'] }
+  return {
+    ...definition,
+    summary: `${definition.summary} An integer zero divisor traps.`,
+    pure: undefined,
+    checks: ['zero']
+  }
 }
 
 function shift(summary: string, exact: Evaluate<bigint>): OpDefinition {
@@ -185,7 +202,11 @@ const DEFINITIONS = {
     converts(FLOATS, INTEGERS),
     (a: number, _, to) => floatToInteger(a, to)
   ),
-  f2f: conversion('Converts to the other float type.', [signature(['f64'], 'f32'), signature(['f32'], 'f64')], (a) => a),
+  f2f: conversion(
+    'Converts to the other float type.',
+    [signature(['f64'], 'f32'), signature(['f32'], 'f64')],
+    (a) => a
+  ),
   bitcast: conversion(
     'The same bits as another type of one size: an integer gives a float, and the rest an integer, unless the register says otherwise.',
     [
@@ -197,7 +218,13 @@ const DEFINITIONS = {
     reinterpret
   ),
 
-  jump: { group: 'Terminators', summary: 'Goes to a block.', form: ['label'], typing: () => [signature([])], terminates: true },
+  jump: {
+    group: 'Terminators',
+    summary: 'Goes to a block.',
+    form: ['label'],
+    typing: () => [signature([])],
+    terminates: true
+  },
   branch: {
     group: 'Terminators',
     summary: 'Goes to the first block if the condition holds, else to the second.',
@@ -212,7 +239,13 @@ const DEFINITIONS = {
     typing: () => INTEGERS.map((type) => signature([type])),
     terminates: true
   },
-  return: { group: 'Terminators', summary: 'Leaves the function or snippet.', form: ['value?'], typing: 'return', terminates: true },
+  return: {
+    group: 'Terminators',
+    summary: 'Leaves the function or snippet.',
+    form: ['value?'],
+    typing: 'return',
+    terminates: true
+  },
   trap: {
     group: 'Terminators',
     summary: 'Ends the run with this reason and this line. The counters are kept.',
@@ -237,8 +270,20 @@ const DEFINITIONS = {
     typing: 'pointer'
   },
 
-  new: { group: 'Objects', summary: 'Allocates a zeroed object.', form: ['class'], typing: () => [signature([], 'ref')], snippet: 'newObject' },
-  getfield: { group: 'Objects', summary: 'Reads a field.', form: ['value', ',', 'field'], typing: (type) => [signature(['ref'], type)], checks: ['null'] },
+  new: {
+    group: 'Objects',
+    summary: 'Allocates a zeroed object.',
+    form: ['class'],
+    typing: () => [signature([], 'ref')],
+    snippet: 'newObject'
+  },
+  getfield: {
+    group: 'Objects',
+    summary: 'Reads a field.',
+    form: ['value', ',', 'field'],
+    typing: (type) => [signature(['ref'], type)],
+    checks: ['null']
+  },
   putfield: {
     group: 'Objects',
     summary: 'Writes a field.',
@@ -268,7 +313,13 @@ const DEFINITIONS = {
     typing: () => converts(INTEGERS, ['ref']),
     snippet: 'newArray'
   },
-  length: { group: 'Arrays', summary: 'The number of elements.', form: UNARY, typing: () => [signature(['ref'], 'i32')], checks: ['null'] },
+  length: {
+    group: 'Arrays',
+    summary: 'The number of elements.',
+    form: UNARY,
+    typing: () => [signature(['ref'], 'i32')],
+    checks: ['null']
+  },
   aload: {
     group: 'Arrays',
     summary: 'Reads the element at an index.',
@@ -284,7 +335,12 @@ const DEFINITIONS = {
     checks: ['null', 'bounds']
   },
 
-  load: { group: 'Raw memory', summary: 'Reads memory, unchecked.', form: ['element', 'address'], typing: (type) => addressed([], type) },
+  load: {
+    group: 'Raw memory',
+    summary: 'Reads memory, unchecked.',
+    form: ['element', 'address'],
+    typing: (type) => addressed([], type)
+  },
   store: {
     group: 'Raw memory',
     summary: 'Writes memory, unchecked.',
@@ -297,12 +353,17 @@ const DEFINITIONS = {
     form: ['address'],
     typing: () => [...addressed([], 'i64'), ...addressed([], 'ref')]
   },
-  fence: { group: 'Raw memory', summary: 'Orders earlier stores before later loads.', form: [], typing: () => [signature([])] },
+  fence: {
+    group: 'Raw memory',
+    summary: 'Orders earlier stores before later loads.',
+    form: [],
+    typing: () => [signature([])]
+  },
 
   count: {
     group: 'Counters',
     summary: 'Adds 1, or the amount, to a snippet counter. With those off it emits no code.',
-    form: ['counter', ',', 'value?'],
+    form: ['counter', 'amount'],
     typing: () => INTEGERS.map((type) => signature([type]))
   }
 } satisfies Record<string, OpDefinition>

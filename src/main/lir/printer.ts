@@ -1,5 +1,5 @@
-import type { Argument, Class, Element, Func, Operand, Program, Register, RunLine, Type, Value } from './ir'
-import { OPS, type OpDefinition, type Part } from './ops'
+import type { Argument, Class, Func, Operand, Program, Register, RunLine, Signature, Type, Value } from './ir'
+import { OPS, type OpDefinition, type OpName, type Part } from './ops'
 
 /** An `Op`, or one of the compiler's: any name, and operands of any kind. */
 export interface PrintableOp<T> {
@@ -9,7 +9,7 @@ export interface PrintableOp<T> {
   targets?: readonly { label: string }[]
   keys?: readonly bigint[]
   condition?: string | null
-  element?: Element | null
+  element?: string | null
   symbol?: string
   scale?: number
   displacement?: number
@@ -76,6 +76,8 @@ export function printOp<T>(
       case 'value':
       case 'value?':
         return inputs.length > 0 ? ` ${inputs.shift()}` : ''
+      case 'amount':
+        return inputs.length === 0 || inputs[0] === '1' ? '' : `, ${inputs[0]}`
       case 'arguments':
         return `(${inputs.join(', ')})`
       case 'address': {
@@ -95,8 +97,48 @@ export function printOp<T>(
         return ` ${op.symbol}`
     }
   }
-  const text = op.name + form.map(printPart).join('').replace(op.name === 'count' ? /,( 1)?$/ : /,$/, '')
+  const text = op.name + form.map(printPart).join('')
   return op.result === null || op.result === undefined ? text : `${operandText(op.result, true)} = ${text}`
+}
+
+const PLACEHOLDERS: Partial<Record<Part, string>> = {
+  function: 'f',
+  method: 'method',
+  snippet: 'snippet',
+  class: 'C',
+  field: 'C.field',
+  counter: 'Group.name',
+  reason: 'why'
+}
+
+/** How an op is written, as in `d = select COND a, b, x, y`. */
+export function printForm(name: OpName): string {
+  const { form, typing } = OPS[name]
+  const values = form.includes('address')
+    ? ['base', 'index']
+    : form.includes('arguments')
+      ? ['a', 'b', '…']
+      : ['a', 'b', 'x', 'y']
+  const givesValue = typeof typing === 'function' ? typing('i64')[0].result !== null : typing !== 'return'
+  const op = {
+    name,
+    result: givesValue ? 'd' : null,
+    inputs: name === 'store' ? ['v', ...values] : name === 'icall' ? ['p', ...values] : values,
+    targets: (name === 'switch' ? ['DEFAULT', 'L0', 'L1'] : name === 'branch' ? ['T', 'F'] : ['L']).map((label) => ({
+      label
+    })),
+    keys: [0n, 7n],
+    condition: 'COND',
+    element: 'T',
+    symbol: PLACEHOLDERS[form.find((part) => part in PLACEHOLDERS) ?? 'class'],
+    scale: 4,
+    displacement: 16
+  }
+  return printOp(op, (text) => text)
+}
+
+export function printSignature({ parameters, result }: Signature): string {
+  return `(${parameters.join(', ')})${result ? ` -> ${result}` : ''}`
 }
 
 export function printHeader(func: Func): string {

@@ -1,0 +1,150 @@
+import { ELEMENTS, typeOfElement } from '../arithmetic'
+import type { Argument, Call, Class, Element, RunLine, Signature } from '../ir'
+import { MAX_ARRAY_LENGTH } from '../layout'
+import { LIMITS, printLimit } from '../limits'
+import { printSignature } from '../printer'
+import { fieldsByName, type Declarations } from '../verifier/declarations'
+import { counted, quote } from './faults'
+import { ELEMENT_WORDS, readFunctionName } from './headers'
+import { atNumber, fitLiteral, namedLiteral, readInteger, readNumber, suits, withArticle } from './literals'
+import { expectAbandoned, tokenAt, type Name, type Scanner } from './scanner'
+
+type Callable = Pick<Declarations, 'functions' | 'classes'>
+
+/** Reads `f(args)`, then perhaps `== value` or `== trap`. Null after an error. */
+export function readRun(scanner: Scanner, declarations: Callable): Omit<RunLine, 'line'> | null {
+  try {
+    const reader = new CallReader(scanner, declarations)
+    const call = reader.readCall()
+    const expected = scanner.accept('==') ? reader.readExpectation(call) : null
+    if (!scanner.atLineEnd()) scanner.expected(expected ? 'the end of the line' : '`==` or the end of the line')
+    return scanner.faults.list.length === 0 ? { call, expected } : null
+  } catch (thrown) {
+    expectAbandoned(thrown)
+    return null
+  }
+}
+
+class CallReader {
+  private depth = 0
+
+  constructor(
+    private readonly scanner: Scanner,
+    private readonly declarations: Callable
+  ) {}
+
+  readCall(): Call {
+    const scanner: Scanner = this.scanner
+    const { functions } = this.declarations
+    const written = readFunctionName(scanner, false)
+    const { name } = written
+    if (!written.owner) scanner.mention('function', name)
+    if (!functions.has(name)) scanner.faults.unknown(written, 'function', name, functions.keys())
+    const signature: Signature = functions.get(name) ?? scanner.abandon()
+    const { parameters } = signature
+    const wrongCount = (given: string): never =>
+      scanner.fail(
+        `${quote(name)} takes ${counted(parameters.length, 'argument')}, ${printSignature(signature)}, but got ${given}.`,
+        written
+      )
+
+    scanner.expect('(')
+    const values = this.readList(')', (index) =>
+      index < parameters.length ? this.readArgument(parameters[index]) : wrongCount('more')
+    )
+    scanner.expect(')')
+    if (values.length < parameters.length) wrongCount(String(values.length))
+    return { func: name, arguments: values, text: scanner.text.slice(written.start, scanner.end) }
+  }
+
+  readExpectation({ func }: Call): Argument | 'trap' {
+    const scanner: Scanner = this.scanner
+    const start = scanner.position
+    if (scanner.acceptName() === 'trap' && !scanner.at('{')) return 'trap'
+    scanner.moveTo(start)
+    const { result } = this.declarations.functions.get(func)!
+    if (!result)
+      scanner.fail(`${quote(func)} returns nothing, so only \`trap\` can be expected.`, tokenAt(scanner.text, start))
+    return this.readArgument(result)
+  }
+
+  /** Stops before `closer`, or before whatever else follows an item. */
+  private readList<T>(closer: string, readItem: (index: number) => T): T[] {
+    const items: T[] = []
+    do if (!this.scanner.at(closer)) items.push(readItem(items.length))
+    while (!this.scanner.at(closer) && this.scanner.accept(','))
+    return items
+  }
+
+  private readArgument(element: Element): Argument {
+    const scanner: Scanner = this.scanner
+    const start = scanner.position
+    const type = typeOfElement(element)
+    if (scanner.at('[')) scanner.expected('an array with its element type, as in `i32[1, 2, 3]`')
+    const word = atNumber(scanner)
+      ? null
+      : scanner.placedName(type === 'ref' ? 'null, an array or an object' : 'a number')
+    if (word && (scanner.at('[') || scanner.at('{'))) {
+      if (type !== 'ref') scanner.fail(`Expected ${withArticle(element)}, but an array or object is a ref.`, word)
+      if (++this.depth > LIMITS.argumentDepth)
+        scanner.fail(`Arguments nest deeper than the limit of ${LIMITS.argumentDepth}.`)
+      const built = scanner.at('[') ? this.readArray(word) : this.readObject(word)
+      this.depth--
+      return built
+    }
+    if (word && type === 'ref' && word.name !== 'null') scanner.mention('class', word.name)
+    const literal = word ? namedLiteral(word.name) : readNumber(scanner)
+    if (!literal || !suits(literal, type)) {
+      const wanted =
+        type === 'ref' ? 'null, an array such as `i32[1, 2]` or an object such as `Rect{w: 3}`' : withArticle(element)
+      scanner.fail(`Expected ${wanted}, but found ${quote(scanner.text.slice(start, scanner.end))}.`)
+    }
+    fitLiteral(literal, element, scanner, start)
+    return literal
+  }
+
+  private readArray(word: Name): Argument {
+    const scanner: Scanner = this.scanner
+    const element = ELEMENT_WORDS.get(word.name)
+    if (!element) scanner.faults.unknown(word, 'element type', word.name, ELEMENTS, `It can be ${ELEMENTS.join(', ')}.`)
+    if (!element) scanner.abandon()
+    scanner.expect('[')
+    const elements = this.readList(']', () => this.readArgument(element))
+    const repeat = scanner.accept(';') ? Number(readInteger(scanner, 'how often to repeat the elements')) : 1
+    if (repeat < 0 || repeat * elements.length > MAX_ARRAY_LENGTH) {
+      scanner.fail(`The length of an array is from 0 to ${printLimit(MAX_ARRAY_LENGTH)}.`)
+    }
+    scanner.expect(']')
+    return { kind: 'array', element, elements, repeat }
+  }
+
+  private readObject(word: Name): Argument {
+    const scanner: Scanner = this.scanner
+    const { classes } = this.declarations
+    scanner.mention('class', word.name, false, null, word)
+    if (!classes.has(word.name)) scanner.faults.unknown(word, 'class', word.name, classes.keys())
+    const owner: Class = classes.get(word.name) ?? scanner.abandon()
+    const given = new Set<string>()
+    scanner.expect('{')
+    const fields = this.readList('}', () => {
+      const name = scanner.name('a field')
+      scanner.mention('field', name, false, owner.name)
+      const field = fieldsByName(owner).get(name)
+      if (!field)
+        scanner.faults.unknown(
+          scanner,
+          'field',
+          name,
+          fieldsByName(owner).keys(),
+          `${quote(owner.name)} has no such field.`
+        )
+      if (!field) scanner.abandon()
+      if (given.has(name)) scanner.fail(`The field ${quote(name)} is given twice.`)
+      given.add(name)
+      scanner.expect(':')
+      return { name, value: this.readArgument(field.element) }
+    })
+    scanner.expect('}')
+    return { kind: 'object', className: owner.name, fields }
+  }
+}

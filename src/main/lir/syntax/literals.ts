@@ -1,0 +1,98 @@
+import { isFloat, typeOfElement } from '../arithmetic'
+import type { Constant, Element, Type, Value } from '../ir'
+import { ELEMENT_BYTES } from '../layout'
+import { quote } from './faults'
+import { isDigit, NAME_PART, tokenAt, type Scanner } from './scanner'
+
+// A literal is read as an `i64` that may be out of range, an `f64` or a `ref`. `fitLiteral` then gives it its type.
+
+const NAMED = new Map<string, Value>([
+  ['null', 0n],
+  ['NaN', NaN],
+  ['nan', NaN],
+  ['Infinity', Infinity],
+  ['inf', Infinity]
+])
+
+export const LITERAL_NAMES = [...NAMED.keys()]
+
+const NUMBER_LIKE = new RegExp(`[-+]?(?:0[xX][${NAME_PART}.]*|(?:[eE][-+]\\d|[${NAME_PART}.]){1,2000})`, 'uy')
+const INTEGER = /^(?:\d+|0x[\da-f]+|0b[01]+)$/i
+const FLOAT = /^(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i
+
+const SMALL_INTEGERS = Array.from({ length: 1024 }, (_, value) => BigInt(value))
+
+export function constant(type: Type, value: Value): Constant {
+  return { kind: 'constant', type, value }
+}
+
+/** `null`, `NaN` and `Infinity`, which are literals wherever no register has taken the name. */
+export function namedLiteral(name: string): Constant | null {
+  const value = NAMED.get(name)
+  return value === undefined ? null : constant(typeof value === 'bigint' ? 'ref' : 'f64', value)
+}
+
+export function atNumber(scanner: Scanner): boolean {
+  return isDigit(scanner.next) || scanner.at('-') || scanner.at('+') || scanner.at('.')
+}
+
+export function readNumber(scanner: Scanner): Constant {
+  const { text, position } = scanner
+  NUMBER_LIKE.lastIndex = position
+  if (!NUMBER_LIKE.test(text)) scanner.expected('a number')
+  scanner.take(NUMBER_LIKE.lastIndex)
+  const written = text.slice(position, scanner.end)
+  const negative = written[0] === '-'
+  let digits = negative || written[0] === '+' ? written.slice(1) : written
+  if (digits.includes('_')) digits = digits.replace(/(?<=[\da-f])_(?=[\da-f])/gi, '')
+  if (INTEGER.test(digits)) {
+    const magnitude = SMALL_INTEGERS[digits.length < 4 ? Number(digits) : 1024] ?? BigInt(digits)
+    return constant('i64', negative ? -magnitude : magnitude)
+  }
+  const magnitude = FLOAT.test(digits) ? Number(digits) : NAMED.get(digits)
+  if (typeof magnitude !== 'number')
+    scanner.fail(`${quote(written)} is not a number. Write one as 7, 0xff, 1.5 or 1e-3.`)
+  if (magnitude === Infinity && !NAMED.has(digits)) scanner.fail(`${quote(written)} does not fit an f64.`)
+  return constant('f64', negative ? -magnitude : magnitude)
+}
+
+export function readInteger(scanner: Scanner, what: string): bigint {
+  if (!atNumber(scanner)) scanner.expected(what)
+  const { value } = readNumber(scanner)
+  return typeof value === 'bigint' ? value : scanner.fail(`Expected ${what}, which is an integer.`)
+}
+
+/** Whether a literal as read is of the right sort: an integer may stand for a float, but not the other way round. */
+export function suits(literal: Constant, type: Type): boolean {
+  return literal.type === 'i64' ? type !== 'ref' : literal.type === type || (literal.type === 'f64' && type === 'f32')
+}
+
+/** The integer as `element` holds it, or null if it fits neither signed nor unsigned. */
+export function fitInteger(value: bigint, element: Element): bigint | null {
+  if (value >= 0n && value < 128n) return value
+  const bits = ELEMENT_BYTES[element] * 8
+  const [signed, unsigned] = [BigInt.asIntN(bits, value), BigInt.asUintN(bits, value)]
+  if (signed !== value && unsigned !== value) return null
+  return element === 'u8' || element === 'u16' ? unsigned : signed
+}
+
+/** Converts a literal that `suits` the element, in place. `start` is where it was written. */
+export function fitLiteral(literal: Constant, element: Element, scanner: Scanner, start: number): void {
+  const { value } = literal
+  let fitted: Value | null
+  if (isFloat(element)) {
+    const exact = value === 0n && scanner.text[start] === '-' ? -0 : Number(value)
+    fitted = element === 'f32' ? Math.fround(exact) : exact
+    if (Math.abs(fitted) === Infinity && fitted !== value) fitted = null
+  } else fitted = fitInteger(value as bigint, element)
+  if (fitted === null) {
+    const written = tokenAt(scanner.text, start)
+    scanner.faults.add(written, `${quote(written.name)} does not fit ${withArticle(element)}.`)
+  }
+  literal.type = typeOfElement(element)
+  literal.value = fitted ?? value
+}
+
+export function withArticle(element: string): string {
+  return `${/^[if]/.test(element) ? 'an' : 'a'} ${element}`
+}

@@ -1,0 +1,112 @@
+import type { Problem } from '../../model/problem'
+import { LIMITS, printLimit } from '../limits'
+import type { Fault } from './faults'
+import { skipSpace } from './scanner'
+
+/** A stretch of the file that can be read by itself. */
+export interface Piece {
+  text: string
+  /** Its offset in `Source.text`. */
+  start: number
+  line: number
+}
+
+/** A keyword followed by a name can be nothing but a header, although no word is reserved. */
+const HEADER = /(?:func|snippet|class|global)[^\S\n]+[^\s=:;]/y
+
+/** With a capital, it might be prose, so a call must follow. */
+const RUN = /;+[^\S\n]*(?:run[^\S\n]*:|(?:Run|RUN):(?=[^\S\n]*[^\s(]+\())/y
+
+/** A file, cut into pieces by a glance at each line. This is all that an edit costs in the definitions it leaves alone. */
+export class Source {
+  /** Without a byte-order mark, and with `\n` for every line end. */
+  readonly text: string
+  readonly lineStarts: number[] = []
+  /** Each runs from a header, or stray text, to the first line that starts with `}` or else to the next header. */
+  readonly definitions: Piece[] = []
+  /** What follows each `; run:`. */
+  readonly runs: Piece[] = []
+  /** Why the file was not cut at all. */
+  readonly refusal: Fault | null
+
+  constructor(text: string) {
+    this.text = text.length > LIMITS.fileCharacters ? '' : text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
+    this.refusal = this.cut() ?? refusalOf(text)
+    if (this.refusal) this.definitions.length = this.runs.length = 0
+  }
+
+  private cut(): Fault | null {
+    const { text } = this
+    let open: Piece | null = null
+    const close = (piece: Piece | null, end: number): null => {
+      if (piece) piece.text = text.slice(piece.start, end).trimEnd()
+      return null
+    }
+    let comment = -1
+    for (let start = 0, end: number; start <= text.length; start = end + 1) {
+      const line = this.lineStarts.push(start)
+      end = indexOrEnd(text, '\n', start)
+      if (end - start > LIMITS.lineCharacters) {
+        return {
+          start,
+          end,
+          message: `This line is longer than the limit of ${printLimit(LIMITS.lineCharacters)} characters.`
+        }
+      }
+      if (comment < start) comment = indexOrEnd(text, ';', start)
+      if (comment < end && matches(RUN, text, comment)) {
+        this.runs.push({ text: text.slice(RUN.lastIndex, end), start: RUN.lastIndex, line })
+      }
+      const first = skipSpace(text, start)
+      if (first === end || first === comment) continue
+      const letter = text[first]
+      const mayBeHeader = letter === 'f' || letter === 's' || letter === 'c' || letter === 'g'
+      if (open === null || (mayBeHeader && matches(HEADER, text, first))) {
+        close(open, start)
+        open = { text: '', start: first, line }
+        this.definitions.push(open)
+      }
+      if (letter === '}') open = close(open, Math.min(end, comment))
+    }
+    return close(open, text.length)
+  }
+
+  /** Both count from 1. */
+  locate(offset: number): { line: number; column: number } {
+    let [low, high] = [0, this.lineStarts.length]
+    while (high - low > 1) {
+      const middle = (low + high) >> 1
+      if (this.lineStarts[middle] <= offset) low = middle
+      else high = middle
+    }
+    return { line: low + 1, column: offset - this.lineStarts[low] + 1 }
+  }
+
+  /** `base` is the offset of the piece that the fault was found in. */
+  problem(file: string, { start, end, message }: Fault, base: number): Problem {
+    const { line, column } = this.locate(base + start)
+    return { file, line, column, endColumn: column + Math.max(1, end - start), severity: 'error', message }
+  }
+}
+
+function refusalOf(text: string): Fault | null {
+  if (text.length > LIMITS.fileCharacters) {
+    return {
+      start: 0,
+      end: 0,
+      message: `This file is larger than the limit of ${printLimit(LIMITS.fileCharacters)} characters.`
+    }
+  }
+  if (!text.slice(0, 1000).includes('\0')) return null
+  return { start: 0, end: 0, message: 'This is not LIR text: it holds NUL bytes. If it is UTF-16, save it as UTF-8.' }
+}
+
+function indexOrEnd(text: string, character: string, from: number): number {
+  const index = text.indexOf(character, from)
+  return index < 0 ? text.length : index
+}
+
+function matches(sticky: RegExp, text: string, offset: number): boolean {
+  sticky.lastIndex = offset
+  return sticky.test(text)
+}
