@@ -12,6 +12,8 @@ export interface Filter {
   exclude?: readonly string[]
   method?: string
   hideLibraries?: boolean
+  /** For `method`, as typed into a search box. */
+  ignoreCase?: boolean
 }
 
 const LIBRARY_PACKAGE = /^(?:dart:|(?:java|javax|jdk|sun|com\.sun|com\.oracle|org\.graalvm)(?:\.|$))/
@@ -69,11 +71,12 @@ function spellings({ name, package: library, holder, member }: Method): string[]
 
 type NameTest = (names: readonly string[]) => boolean
 
-function nameTest({ include = [], exclude = [], method }: Filter): NameTest {
+function nameTest({ include = [], exclude = [], method, ignoreCase }: Filter): NameTest {
   const included = anyOf(include)
   const excluded = anyOf(exclude)
-  const chosen = anyOf(method ? [method] : [])
-  return (names) => (included?.(names) ?? true) && (chosen?.(names) ?? true) && !excluded?.(names)
+  const fold = (text: string): string => (ignoreCase ? text.toLowerCase() : text)
+  const chosen = anyOf(method ? [fold(method)] : [])
+  return (names) => (included?.(names) ?? true) && (chosen?.(names.map(fold)) ?? true) && !excluded?.(names)
 }
 
 function anyOf(patterns: readonly string[]): NameTest | null {

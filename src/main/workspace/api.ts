@@ -1,4 +1,5 @@
 import { documentsService } from './documents/service'
+import { dumpsService } from './dumps/service'
 import { filesService } from './files-service'
 import { frameService } from './frame-service'
 import { inspectionService } from './inspection/service'
@@ -7,6 +8,7 @@ import type { Workspace } from './workspace'
 /** All that the renderer can ask for. It calls `api.files.open(…)` for procedure `open` of service `files`. */
 const SERVICES = {
   frame: frameService,
+  dumps: dumpsService,
   inspection: inspectionService,
   documents: documentsService,
   files: filesService

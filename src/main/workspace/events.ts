@@ -1,4 +1,5 @@
 import type { Tabs } from './documents/documents'
+import type { Progress } from './dumps/read-queue'
 import type { SourceInfo } from './sources'
 
 export interface Notice {
@@ -13,6 +14,8 @@ export interface Events {
   sources: SourceInfo[]
   /** The user chose this command in the native menu. */
   command: string
+  /** How far the reading of dumps has come; null when it is done. */
+  dumpProgress: Progress | null
   /** A LIR document was opened, edited, saved, closed or changed on disk. */
   tabs: Tabs
 }

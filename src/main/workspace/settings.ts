@@ -9,6 +9,7 @@ export const PREFERENCES = z.object({
   syntax: z.enum(['intel', 'att']).default('intel'),
   /** Whether machine code shows its producer's comments. */
   notes: z.boolean().default(true),
+  hideLibraries: z.boolean().default(true),
   /** The dock's own serialisation, as JSON. */
   layout: z.string().max(1_000_000).nullable().default(null)
 })
@@ -18,6 +19,7 @@ const SETTINGS = z.object({
   preferences: PREFERENCES.prefault({}),
   dumpFolders: z.array(z.string()).default([]),
   activeDocument: z.string().nullable().default(null),
+  attachedDumps: z.array(z.string()).default([]),
   recentFiles: z.array(z.string()).default([]),
   window: z.object({ width: z.int(), height: z.int(), maximized: z.boolean() }).nullable().default(null)
 })

@@ -1,7 +1,6 @@
-import { join } from 'node:path'
-import { RESOURCES } from '../paths'
 import { createApi } from './api'
 import { connect, type Channel } from './connection'
+import { SAMPLE_DUMP } from './dumps/service'
 import type { Host } from './host'
 import { Workspace } from './workspace'
 
@@ -18,7 +17,7 @@ export async function startWorkbench(host: Host, paths: readonly string[]): Prom
   await workspace.documents.restore().catch(workspace.report)
   if (workspace.settings.firstStart && paths.length === 0 && workspace.documents.all().length === 0) {
     await api.documents.openExample('gcd').catch(workspace.report)
-    await workspace.open([join(RESOURCES, 'sample-dump')])
+    await workspace.open([SAMPLE_DUMP])
   }
   await workspace.open(paths)
   return { workspace, connect: (channel) => connect(workspace, api, channel) }

@@ -106,7 +106,7 @@ export class Subjects {
   }
 }
 
-function titleOf({ compiler, compileId, tier, osrBci, statistics }: Compilation): string {
+export function titleOf({ compiler, compileId, tier, osrBci, statistics }: Compilation): string {
   const parts = [
     compileId === null ? compiler : `${compiler} #${compileId}`,
     compiler === 'c1' && tier !== null && `tier ${tier}`,

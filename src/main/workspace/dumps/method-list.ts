@@ -1,0 +1,67 @@
+import { z } from 'zod'
+import type { Survey } from '../../model/survey'
+import { TARGET } from '../inspection/subject'
+import type { SourceRegistry } from '../sources'
+import { LIST_QUERY, type MethodRow, MethodRows } from './method-rows'
+
+const MOST_ROWS = 1000
+
+export const PAGE_REQUEST = z.object({
+  /** The list has a section for each. */
+  sourceIds: z.array(z.string()).max(8),
+  query: LIST_QUERY,
+  selected: TARGET.nullable(),
+  from: z.int().min(0),
+  count: z.int().min(0).max(MOST_ROWS)
+})
+
+export type PageRequest = z.infer<typeof PAGE_REQUEST>
+
+export type ListRow = { sourceId: string } & ({ heading: string; methods: number } | MethodRow)
+
+/** A stretch of the method list. The renderer never holds more, however long the list is. */
+export interface Page {
+  from: number
+  rows: ListRow[]
+  totalRows: number
+  methods: number
+  hiddenLibraries: number
+  /** -1 if the selection is not in the list. */
+  selectedIndex: number
+}
+
+export class MethodList {
+  private readonly bySurvey = new WeakMap<Survey, MethodRows>()
+
+  constructor(private readonly sources: SourceRegistry) {}
+
+  page({ sourceIds, query, selected, from, count }: PageRequest): Page {
+    const page: Page = { from, rows: [], totalRows: 0, methods: 0, hiddenLibraries: 0, selectedIndex: -1 }
+    const sections = sourceIds
+      .flatMap((sourceId) => this.sources.list().filter(({ id }) => id === sourceId))
+      .filter(({ id }) => this.sources.get(id).survey().methods.length > 0)
+    for (const { id: sourceId, title } of sections) {
+      const section = this.rowsOf(this.sources.get(sourceId).survey())
+      const { rows, methods, hiddenLibraries } = section.apply(query)
+      const start = page.totalRows + Number(sections.length > 1 && rows > 0)
+      const end = start + rows
+      for (let index = Math.max(from, page.totalRows); index < Math.min(from + count, end); index++) {
+        page.rows.push({ sourceId, ...(index < start ? { heading: title, methods } : section.row(index - start)) })
+      }
+      if (selected?.sourceId === sourceId && selected.methodKey !== null) {
+        const index = section.indexOf(selected.methodKey, selected.compilation)
+        if (index >= 0) page.selectedIndex = start + index
+      }
+      page.totalRows = end
+      page.methods += methods
+      page.hiddenLibraries += hiddenLibraries
+    }
+    return page
+  }
+
+  private rowsOf(survey: Survey): MethodRows {
+    const rows = this.bySurvey.get(survey) ?? new MethodRows(survey)
+    this.bySurvey.set(survey, rows)
+    return rows
+  }
+}

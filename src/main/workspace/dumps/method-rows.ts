@@ -1,0 +1,188 @@
+import { basename, dirname, join } from 'node:path'
+import { z } from 'zod'
+import { compareText, groupBy } from '../../analysis/collections'
+import { isLibraryCode, methodTest } from '../../analysis/filter'
+import { type CompilationChoice, findCompilation } from '../../analysis/selection'
+import type { Basis, Compilation } from '../../model/compilation'
+import type { MethodEntry, ProfileMatch, Survey } from '../../model/survey'
+import { titleOf } from '../inspection/subject'
+
+export const LIST_QUERY = z.object({
+  search: z.string().max(1000),
+  hideLibraries: z.boolean(),
+  sort: z.enum(['name', 'bytes', 'invocations', 'executed']),
+  descending: z.boolean(),
+  /** Keys of the methods that show their compilations. */
+  expanded: z.array(z.string())
+})
+
+export type ListQuery = z.infer<typeof LIST_QUERY>
+
+export interface Executed {
+  instructions: number
+  basis: Basis
+  /** Nothing counted the invocations, so the figure is for one. */
+  perInvocation: boolean
+}
+
+interface Figures {
+  bytes: number | null
+  invocations: number | null
+  executed: Executed | null
+}
+
+/** A method, or one of its compilations. A method's figures are those of the compilation that the panes show first. */
+export interface MethodRow extends Figures {
+  key: string
+  choice: CompilationChoice | null
+  label: string
+  /** The full name, or the compilation's file. */
+  description: string
+  /** Set where the list has several runs. */
+  run: string | null
+  compilations: number
+  profileMatch: ProfileMatch
+  /** Its profile or some of its counters are from another run. */
+  attached: boolean
+}
+
+interface Item extends Figures {
+  entry: MethodEntry
+  /** Lower case, for sorting. */
+  name: string
+}
+
+const SORT_KEYS: Record<Exclude<ListQuery['sort'], 'name'>, (item: Item) => number | null> = {
+  bytes: (item) => item.bytes,
+  invocations: (item) => item.invocations,
+  executed: (item) => item.executed?.instructions ?? null
+}
+
+/** A survey's methods as the list shows them. Each step is kept until its own part of the query changes. */
+export class MethodRows {
+  private readonly items: Item[]
+  private readonly runLabels: Map<string, string>
+  private readonly attached: Set<string>
+  private sorted = { by: '', items: [] as Item[] }
+  private filtered = { by: '', items: [] as Item[], hiddenLibraries: 0 }
+  /** A method is followed by one more copy of its item for each compilation on show. */
+  private flat = { by: '', items: [] as Item[] }
+
+  constructor(survey: Survey) {
+    this.items = survey.methods.map((entry) => ({
+      entry,
+      name: labelOf(entry).toLowerCase(),
+      ...figuresOf(
+        entry,
+        entry.compilations[entry.compilations.length > 1 ? findCompilation(entry.compilations, null) : 0]
+      )
+    }))
+    this.runLabels = labelRuns([...new Set(survey.methods.map(({ run }) => run))])
+    this.attached = new Set(survey.attached)
+  }
+
+  /** Sets what the other methods work on, and tells how many rows and methods that comes to. */
+  apply(query: ListQuery): { rows: number; methods: number; hiddenLibraries: number } {
+    const order = `${query.sort} ${query.descending}`
+    const filter = `${order} ${query.hideLibraries} ${query.search}`
+    const shape = JSON.stringify([filter, query.expanded])
+    if (this.sorted.by !== order) this.sorted = { by: order, items: this.items.toSorted(comparator(query)) }
+    if (this.filtered.by !== filter) {
+      const matches = methodTest({ method: query.search, ignoreCase: true })
+      const found = query.search ? this.sorted.items.filter(({ entry }) => matches(entry.method)) : this.sorted.items
+      const items = query.hideLibraries ? found.filter(({ entry }) => !isLibraryCode(entry.method)) : found
+      this.filtered = { by: filter, items, hiddenLibraries: found.length - items.length }
+    }
+    const { items, hiddenLibraries } = this.filtered
+    if (this.flat.by !== shape) this.flat = { by: shape, items: expand(items, new Set(query.expanded)) }
+    return { rows: this.flat.items.length, methods: items.length, hiddenLibraries }
+  }
+
+  /** The row of the method, or of that compilation if it is on show; -1 if there is none. */
+  indexOf(key: string, choice: CompilationChoice | null): number {
+    const { items } = this.flat
+    const index = items.findIndex(({ entry }) => entry.key === key)
+    if (index < 0 || choice === null || items[index + 1] !== items[index]) return index
+    return index + 1 + findCompilation(items[index].entry.compilations, choice)
+  }
+
+  row(index: number): MethodRow {
+    const { items } = this.flat
+    const { entry, bytes, invocations, executed } = items[index]
+    let first = index
+    while (items[first - 1] === items[index]) first--
+    const row: MethodRow = {
+      key: entry.key,
+      choice: null,
+      label: labelOf(entry),
+      description: entry.method.name,
+      run: this.runLabels.get(entry.run) ?? null,
+      compilations: entry.compilations.length,
+      profileMatch: entry.profileMatch,
+      attached: entry.profileMatch === 'attached' || entry.counters.some(({ file }) => this.attached.has(file)),
+      ...{ bytes, invocations, executed }
+    }
+    if (first === index) return row
+    const compilation = entry.compilations[index - first - 1]
+    const { compiler, compileId, osrBci, origin } = compilation
+    return {
+      ...row,
+      ...figuresOf({ counters: [], profile: null }, compilation),
+      choice: { index: index - first - 1, compiler, compileId, osrBci },
+      label: titleOf(compilation),
+      description: `${origin.file}:${origin.line}`
+    }
+  }
+}
+
+function labelOf({ method }: MethodEntry): string {
+  if (method.language === 'java' && method.package) return method.name.slice(method.package.length + 1)
+  if (method.language === 'dart') return method.holder ? `${method.holder}.${method.member}` : method.member
+  return method.name
+}
+
+/** A profile stops counting once the top tier takes over, so an estimate is multiplied only by counted invocations. */
+function figuresOf(entry: Pick<MethodEntry, 'counters' | 'profile'>, compilation: Compilation | undefined): Figures {
+  const counter = entry.counters.find(({ group }) => group === 'METHOD_INVOCATION_COUNTER')
+  const counted = counter ? Number(counter.value) : null
+  const weight = compilation?.weight ?? null
+  const times = weight?.basis === 'estimated' && compilation?.osrBci === null ? counted : null
+  return {
+    bytes: compilation?.statistics.totalBytes ?? null,
+    invocations: counted ?? entry.profile?.invocations ?? null,
+    executed: weight && {
+      instructions: weight.instructions * (times ?? 1),
+      basis: weight.basis,
+      perInvocation: weight.basis === 'estimated' && times === null
+    }
+  }
+}
+
+/** Methods without the figure come last in either direction. */
+function comparator({ sort, descending }: ListQuery): (a: Item, b: Item) => number {
+  const sign = descending ? -1 : 1
+  if (sort === 'name') return (a, b) => sign * compareText(a.name, b.name)
+  const valueOf = SORT_KEYS[sort]
+  return (a, b) => {
+    const left = valueOf(a)
+    const right = valueOf(b)
+    if (left === right) return compareText(a.name, b.name)
+    return left === null ? 1 : right === null ? -1 : sign * (left - right)
+  }
+}
+
+function expand(items: Item[], keys: ReadonlySet<string>): Item[] {
+  if (keys.size === 0) return items
+  return items.flatMap((item) => {
+    const { key, compilations } = item.entry
+    return compilations.length > 1 && keys.has(key) ? [item, ...compilations.map(() => item)] : item
+  })
+}
+
+/** Each run's name, with its folder where the name alone is not enough. A single run needs none. */
+function labelRuns(runs: string[]): Map<string, string> {
+  const namesakes = groupBy(runs, (run) => basename(run))
+  const label = (run: string): string =>
+    namesakes.get(basename(run))?.length === 1 ? basename(run) : join(basename(dirname(run)), basename(run))
+  return new Map(runs.length > 1 ? runs.map((run) => [run, label(run)]) : [])
+}

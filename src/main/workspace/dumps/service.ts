@@ -1,0 +1,82 @@
+import { join } from 'node:path'
+import { z } from 'zod'
+import type { Problem } from '../../model/problem'
+import type { Source } from '../../model/survey'
+import { RESOURCES } from '../../paths'
+import { attempt } from '../failures'
+import { PATH } from '../path-guard'
+import { defineService, procedure } from '../service'
+import { DumpIndex } from './dump-index'
+import { readExcerpt } from './excerpt'
+import { MethodList, PAGE_REQUEST } from './method-list'
+
+export const SAMPLE_DUMP = join(RESOURCES, 'sample-dump')
+
+const MOST_PROBLEMS = 1000
+
+export const dumpsService = defineService((workspace) => {
+  const { paths, settings, sources } = workspace
+  const index = new DumpIndex({ watch: true })
+  const list = new MethodList(sources)
+
+  /** Views get the survey as last announced, or each of their requests would join anew during an import. */
+  let survey = index.survey()
+  const source: Source = { survey: () => survey, detail: (compilation) => index.detail(compilation) }
+
+  function publish(): void {
+    survey = index.survey()
+    sources.set({ id: 'dumps', kind: 'dumps', title: 'Dumps' }, source)
+  }
+
+  function remember(): void {
+    const { roots } = index.status()
+    const pathsOf = (attached: boolean): string[] =>
+      roots.flatMap((root) => (root.attached === attached ? root.path : []))
+    settings.set('dumpFolders', pathsOf(false))
+    settings.set('attachedDumps', pathsOf(true))
+  }
+
+  /** Reading goes on behind the request. */
+  function change(work: Promise<void>): void {
+    work.catch(workspace.report)
+    remember()
+  }
+
+  /** The sample makes way for the user's own dumps. */
+  function watch(path: string): void {
+    change(index.add(path))
+    if (path !== SAMPLE_DUMP) change(index.remove(SAMPLE_DUMP))
+  }
+
+  index.on('change', publish)
+  index.on('progress', (progress) => workspace.emit('dumpProgress', progress))
+  index.on('notice', (message) => workspace.notify({ severity: 'warning', message }))
+  workspace.onOpen('dump', watch)
+  workspace.onClose(() => index.close())
+
+  for (const path of [...settings.get('dumpFolders'), ...settings.get('attachedDumps')]) paths.allow(path)
+  index.add(...settings.get('dumpFolders')).catch(workspace.report)
+  for (const path of settings.get('attachedDumps')) index.attach(path).catch(workspace.report)
+  publish()
+
+  return {
+    status: procedure([], () => index.status()),
+    watch: procedure([PATH], (path) => watch(paths.check(path))),
+    attach: procedure([PATH], (path) => change(index.attach(paths.check(path)))),
+    remove: procedure([PATH, z.boolean()], (path, attached) => change(index.remove(path, attached))),
+    cancel: procedure([], () => index.cancel()),
+    refresh: procedure([], () => index.refresh()),
+    page: procedure([PAGE_REQUEST], (request) => list.page(request)),
+
+    /** Errors come first. */
+    problems: procedure([z.array(z.string()).max(8)], (sourceIds) => {
+      const all = sourceIds.flatMap((id) => sources.find(id)?.survey().problems ?? [])
+      const of = (severity: Problem['severity']): Problem[] => all.filter((problem) => problem.severity === severity)
+      return { total: all.length, problems: [...of('error'), ...of('warning')].slice(0, MOST_PROBLEMS) }
+    }),
+
+    excerpt: procedure([PATH, z.int().min(1)], (file, line) =>
+      attempt(`read ${file}`, () => readExcerpt(paths.check(file), line))
+    )
+  }
+})
