@@ -6,7 +6,8 @@ const LISTS = ['compilations', 'profiles', 'counters', 'tables', 'decisions', 't
 export function appendContents(contents: Contents, later: Contents): void {
   if (later.counters.length > 0) {
     const groups = new Set(later.counters.map(({ group }) => group))
-    contents.counters = contents.counters.filter(({ group }) => !groups.has(group))
+    const latest = later.counters.findLast(({ report }) => report !== undefined)?.report ?? 0
+    contents.counters = contents.counters.filter(({ group, report = latest }) => !groups.has(group) && report >= latest)
   }
   for (const name of LISTS) {
     const list: unknown[] = contents[name]

@@ -1,4 +1,28 @@
+import { dartDisassembly } from './dart/disassembly'
+import { dartSizes } from './dart/sizes'
+import { dartStatistics } from './dart/statistics'
+import { graalCounters, graalCountersCsv } from './graal/benchmark-counters'
+import { graalCfg } from './graal/cfg'
+import { graalSnippetCounters } from './graal/snippet-counters'
+import { hotspotCode } from './hotspot/code'
+import { hotspotInlining } from './hotspot/inlining'
+import { hotspotFacts } from './hotspot/log-facts'
+import { hotspotMethodData } from './hotspot/method-data'
+import { hotspotTraps } from './hotspot/traps'
 import type { Importer } from './importer'
 
 /** Every format that can be read. Where two openings match at the same place, the earlier row has the record. */
-export const IMPORTERS: readonly Importer[] = []
+export const IMPORTERS: readonly Importer[] = [
+  hotspotCode,
+  hotspotMethodData,
+  hotspotInlining,
+  hotspotTraps,
+  hotspotFacts,
+  graalCfg,
+  graalCounters,
+  graalCountersCsv,
+  graalSnippetCounters,
+  dartDisassembly,
+  dartStatistics,
+  dartSizes
+]

@@ -78,4 +78,8 @@ export interface Counter {
   /** The method that the name stands for, if it names one. */
   method: Method | null
   description?: string
+  /** Where a file repeats its whole report: a number that grows with each. The last report replaces the others. */
+  report?: number
+  /** The group's total, where the producer prints one: it leaves out small rows, so they need not add up to it. */
+  printedTotal?: bigint
 }

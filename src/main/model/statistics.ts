@@ -25,7 +25,8 @@ export interface FunctionShapes {
   functions: number
   returnConstant: number
   returnConstantWithLoadField: number
-  wasteful: number
+  /** Null in a table from a Dart VM that does not print it. */
+  wasteful: number | null
 }
 
 /** Statistics that a producer gives for a whole program. */

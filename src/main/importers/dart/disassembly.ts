@@ -1,0 +1,73 @@
+import { measure } from '../../analysis/measure'
+import type { CompilationDetail } from '../../model/compilation'
+import { DamagedRecord, type DumpRecord, type Importer } from '../importer'
+import { lineStart, nextLine } from '../lines'
+import { annotate } from './annotate'
+import { readListing } from './listing'
+import { dartMethod } from './names'
+
+const ID = 'dart-disassembly'
+const OPENING = /Code for (?:optimized function|function|[a-z ]{0,20}stub) '/
+
+/** `--disassemble`, from the JIT or from `gen_snapshot`. A record is one function's code, without the tables after it. */
+export const dartDisassembly: Importer = {
+  id: ID,
+  opening: OPENING,
+
+  length(bytes, seenBytes) {
+    const from = seenBytes || nextLine(bytes, 0)
+    const closing = findClosing(bytes, from)
+    const body = closing < 0 ? bytes : bytes.subarray(0, closing)
+    for (let at = body.indexOf('Code for ', from); at >= 0; at = body.indexOf('Code for ', at + 1)) {
+      const opens = at === lineStart(body, at) && OPENING.test(body.toString('latin1', at, at + 64))
+      if (opens) return at
+    }
+    return closing < 0 ? null : nextLine(bytes, closing)
+  },
+
+  read(record, contents) {
+    if (!record.finished) return
+    const { name, compiler, detail } = readFunction(record)
+    const { origin, facts } = record
+    if (detail.architecture !== 'unknown') facts.architecture = detail.architecture
+    const notes = (facts.notes ??= {})
+    if (detail.spans.length === 0 && compiler !== 'dart-stub' && !notes[ID]) {
+      record.warn(origin.line, 'This code has no IL comments, so its bytes are unaccounted. Add --code_comments.')
+      notes[ID] = 'warned'
+    }
+    contents.compilations.push({
+      method: dartMethod(name),
+      origin,
+      compiler,
+      tier: null,
+      compileId: null,
+      osrBci: null,
+      architecture: detail.architecture,
+      ...measure(detail)
+    })
+  },
+
+  detail(record, compilation) {
+    const { name, detail } = readFunction(record)
+    if (name !== compilation.method.name) throw new DamagedRecord('It is another function.')
+    return detail
+  }
+}
+
+/** A brace alone on its line. */
+function findClosing(bytes: Buffer, from: number): number {
+  for (let at = bytes.indexOf('\n}', from - 1); at >= 0; at = bytes.indexOf('\n}', at + 1)) {
+    if (bytes.toString('latin1', at + 2, nextLine(bytes, at + 1)).trim() === '') return at + 1
+  }
+  return -1
+}
+
+function readFunction(record: DumpRecord): { name: string; compiler: string; detail: CompilationDetail } {
+  const lines = record.lines()
+  const [, kind, name] = /^Code for ([a-z ]+) '(.+)'/.exec(lines[0]) ?? []
+  if (!name) throw new DamagedRecord('Skipped a function: its heading has no name.')
+  if (lines.findLast((line) => line !== '')?.trim() !== '}')
+    throw new DamagedRecord(`Skipped '${name}': its code has no end.`)
+  const compiler = kind.endsWith('stub') ? 'dart-stub' : kind === 'function' ? 'dart-unoptimized' : 'dart-optimized'
+  return { name, compiler, detail: annotate(readListing(record, lines)) }
+}

@@ -1,0 +1,97 @@
+import { z } from 'zod'
+import type { Compilation, Origin } from '../../model/compilation'
+import type { Importer } from '../importer'
+import { countLines, findLine, nextLine } from '../lines'
+import { dartMethod, disassemblyName } from './names'
+
+/** Library, class, name and size. */
+const ENTRY = z.object({ l: z.string().optional(), c: z.string().optional(), n: z.string(), s: z.int().nonnegative() })
+
+/** Within a string, the quote after the brace would be escaped. */
+const ENTRY_START = /\{\s{0,64}"[lcns]"/g
+
+const HEAD = /^\[\s*\{\s*"[lcns]"\s*:/
+const HEAD_BYTES = 256
+
+/** `--print_instructions_sizes_to`: a JSON array, on one line or reformatted. Each entry is a compilation without code. */
+export const dartSizes: Importer = {
+  id: 'dart-sizes',
+  opening: /^\[(?: {0,8}\{ {0,8}"[lcns]"| {0,8}\{? {0,8}\r?$)/,
+
+  length(bytes, seenBytes) {
+    const head = bytes.toString('latin1', 0, HEAD_BYTES)
+    if (!HEAD.test(head)) return /^\[[\s{]*$/.test(head) && bytes.length < HEAD_BYTES ? null : 0
+    const first = nextLine(bytes, 0)
+    if (seenBytes === 0 && isLastLine(bytes.toString('latin1', Math.max(first - 16, 0), first).trimEnd())) return first
+    const last = findLine(bytes, seenBytes, isLastLine)
+    return last === null ? null : nextLine(bytes, last)
+  },
+
+  // Entry by entry, so that damage costs one of them and a half-written file gives those that are whole.
+  read(record, contents) {
+    const { bytes, origin } = record
+    const starts = Array.from(bytes.toString('latin1').matchAll(ENTRY_START), (match) => match.index)
+    let { line } = origin
+    starts.forEach((start, index) => {
+      line += countLines(bytes.subarray(starts[index - 1] ?? 0, start))
+      const end = starts[index + 1] ?? bytes.length
+      const entry = parseEntry(bytes.toString('utf8', start, end))
+      const place = { ...origin, line, startByte: origin.startByte + start, endByte: origin.startByte + end }
+      if (entry) contents.compilations.push(withoutCode(entry, place))
+      else if (record.finished || end < bytes.length) {
+        record.warn(line, `Skipped entry ${index + 1}: expected a JSON object with a name "n" and a size "s".`)
+      }
+    })
+  },
+
+  detail: () => ({
+    architecture: 'unknown',
+    code: new Uint8Array(),
+    address: 0n,
+    spans: [],
+    blocks: [],
+    notes: [],
+    phases: [],
+    heat: null
+  })
+}
+
+function isLastLine(line: string): boolean {
+  return line.trimStart() === ']' || /\} ?\]$/.test(line)
+}
+
+function parseEntry(text: string): z.infer<typeof ENTRY> | undefined {
+  try {
+    return ENTRY.safeParse(JSON.parse(text.slice(0, text.lastIndexOf('}') + 1))).data
+  } catch {
+    return undefined
+  }
+}
+
+function withoutCode({ l, c, n, s }: z.infer<typeof ENTRY>, origin: Origin): Compilation {
+  return {
+    method: dartMethod(disassemblyName(l, c, n)),
+    origin,
+    compiler: n.startsWith('[Stub]')
+      ? 'dart-stub'
+      : n.startsWith('[Unoptimized]')
+        ? 'dart-unoptimized'
+        : 'dart-optimized',
+    tier: null,
+    compileId: null,
+    osrBci: null,
+    architecture: 'unknown',
+    statistics: {
+      totalBytes: s,
+      instructionBytes: 0,
+      unaccountedBytes: s,
+      alignmentBytes: 0,
+      headerBytes: 0,
+      entries: []
+    },
+    instructions: null,
+    mnemonics: [],
+    edgeCounters: [],
+    weight: null
+  }
+}

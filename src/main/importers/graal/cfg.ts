@@ -1,0 +1,99 @@
+import { measure } from '../../analysis/measure'
+import type { CompilationDetail } from '../../model/compilation'
+import { DamagedRecord, type DumpRecord, type Importer } from '../importer'
+import { nextLine } from '../lines'
+import { describeCode, withoutOps } from './code'
+import { readHeader, type Header } from './header'
+import { readHexCodeFile } from './hex-code'
+import { readFinalBlocks, readPhases } from './phases'
+import { findKeyword, findLastBegin } from './sections'
+
+const ID = 'graal-cfg'
+
+/** How far back to look for a header that had no end yet. */
+const HEADER_REACH = 8192
+
+/**
+ * C1Visualizer text. A record runs from a compilation's header to the end of its first copy of the code, or without
+ * code to the next compilation. `read` looks at the header, the last LIR's blocks and the code, and skips the rest.
+ */
+export const graalCfg: Importer = {
+  id: ID,
+  opening: /^[ \t]{0,16}begin_compilation/,
+
+  length(bytes, seenBytes) {
+    const codeEnd = findKeyword(bytes, 'end', 'nmethod', seenBytes)
+    const text = codeEnd < 0 ? bytes : bytes.subarray(0, codeEnd)
+    let next = findKeyword(text, 'begin', 'compilation', Math.max(nextLine(text, 0), seenBytes - HEADER_REACH))
+    for (; next >= 0; next = findKeyword(text, 'begin', 'compilation', nextLine(text, next))) {
+      const later = readHeader(text, next)
+      if (later && !continues(readHeader(text), later)) return text.lastIndexOf('\n', next) + 1
+    }
+    return codeEnd < 0 ? null : nextLine(bytes, codeEnd)
+  },
+
+  read(record, contents) {
+    const { title, ...header } = headerOf(record)
+    const notes = (record.facts.notes ??= {})
+    const codeStart = findCode(record)
+    // The code follows once more, as installed, under the same header.
+    if (notes[ID] === title && codeStart >= 0 && !hasBlocks(record, codeStart)) return
+    // Graal's code is yet to come. V8 prints none, and nothing marks the end of its last compilation.
+    if (!record.finished && ((header.compiler !== 'v8' && header.compiler !== 'unknown') || !hasWholePhase(record)))
+      return
+    notes[ID] = title
+
+    const detail = readCode(record, codeStart)
+    if (codeStart >= 0 && detail.code.length === 0) {
+      const cause = 'Its code is disassembled text without bytes, so only its phases were read.'
+      record.warn(record.lineAt(codeStart), cause)
+    }
+    const { origin } = record
+    contents.compilations.push({ ...header, origin, architecture: detail.architecture, ...measure(detail) })
+  },
+
+  detail(record, compilation) {
+    const { method, compileId } = headerOf(record)
+    if (method.name !== compilation.method.name || compileId !== compilation.compileId) {
+      throw new DamagedRecord('It is another compilation.')
+    }
+    const detail = readCode(record, findCode(record))
+    const phases = readPhases(record.bytes)
+    if (detail.code.length === 0) detail.blocks = phases.at(-1)?.blocks.map(withoutOps) ?? []
+    return { ...detail, phases }
+  }
+}
+
+/** Graal repeats a compilation's header, and gives methods that it parses on the way headers without an id. */
+function continues(first: Header | null, later: Header): boolean {
+  return first !== null && first.compileId !== null && (later.compileId === null || later.title === first.title)
+}
+
+function headerOf(record: DumpRecord): Header {
+  const header = readHeader(record.bytes)
+  if (!header) throw new DamagedRecord('Skipped a compilation: its header has no name or no end.')
+  return header
+}
+
+/** A record with code ends with it. */
+function findCode({ bytes }: DumpRecord): number {
+  return /end_nmethod\s*$/.test(tailOf(bytes)) ? Math.max(findLastBegin(bytes, 'nmethod', bytes.length), 0) : -1
+}
+
+function hasWholePhase({ bytes }: DumpRecord): boolean {
+  return findKeyword(bytes, 'end', 'cfg', 0) >= 0
+}
+
+function hasBlocks({ bytes }: DumpRecord, end: number): boolean {
+  return findLastBegin(bytes, 'block', end) >= 0
+}
+
+function tailOf(bytes: Buffer): string {
+  return bytes.toString('latin1', Math.max(bytes.length - 64, 0))
+}
+
+function readCode(record: DumpRecord, codeStart: number): Omit<CompilationDetail, 'phases'> {
+  const file = codeStart < 0 ? null : readHexCodeFile(record, codeStart)
+  if (file) return describeCode(file, readFinalBlocks(record.bytes, codeStart))
+  return { architecture: 'unknown', code: new Uint8Array(), address: 0n, spans: [], blocks: [], notes: [], heat: null }
+}

@@ -1,0 +1,20 @@
+const DIGIT = /\p{Nd}/u
+
+/** Groups of three, or of two in India, between marks of one character each. */
+const GROUPED = /^-?(?:\d{1,20}|\d{1,3}(?:[^\d\p{L}]\d{2,3}){0,8}[^\d\p{L}]\d{3})$/u
+
+/** A whole number as any locale prints it: `34,972`, `34.972`, `34 972`, `34’972`, `٣٤٬٩٧٢`. Null for anything else. */
+export function parseCount(text: string): bigint | null {
+  const western = text.trim().replace(/(?![0-9])\p{Nd}/gu, (digit) => String(digitValue(digit)))
+  if (!GROUPED.test(western)) return null
+  const magnitude = BigInt(western.replace(/\D/g, ''))
+  return western.startsWith('-') ? -magnitude : magnitude
+}
+
+/** Unicode keeps each script's digits in one run from zero to nine. */
+function digitValue(digit: string): number {
+  const codePoint = digit.codePointAt(0) ?? 0
+  let zero = codePoint
+  while (DIGIT.test(String.fromCodePoint(zero - 1))) zero--
+  return (codePoint - zero) % 10
+}

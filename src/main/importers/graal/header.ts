@@ -1,0 +1,57 @@
+import type { Compilation } from '../../model/compilation'
+import type { Method } from '../../model/method'
+import { parseJavaMethod } from '../java-names'
+import { findKeyword, readProperties, readSections, unquote } from './sections'
+
+export interface Header extends Pick<Compilation, 'method' | 'compiler' | 'tier' | 'compileId' | 'osrBci'> {
+  /** As printed: `HotSpotCompilation-7[demo.Workload.sum(double[], double)]`. */
+  title: string
+}
+
+const IDENTIFIED = /^(\w+)-(\d+)\[(.*)\]$/
+
+/** HotSpot always runs a JVMCI compiler as its top tier. */
+const JVMCI_TIER = 4
+
+/** Room for the longest of signatures, twice. */
+const MAX_HEADER_BYTES = 65_536
+
+/** The `begin_compilation` section at `start`; null if it has no end or no name. */
+export function readHeader(bytes: Buffer, start = 0): Header | null {
+  const text = bytes.subarray(start, start + MAX_HEADER_BYTES)
+  const end = findKeyword(text, 'end', 'compilation', 0)
+  const section = end < 0 ? undefined : readSections(text, 0, end)[0]
+  const properties = section && readProperties(text, section)
+  const title = unquote(properties?.get('name'))
+  const signature = unquote(properties?.get('method'))
+  if (!properties?.has('name')) return null
+
+  const [, kind, id, subject] = IDENTIFIED.exec(title) ?? []
+  if (!kind) return { title, ...unidentified(title, signature), tier: null, compileId: null, osrBci: null }
+  const isTruffle = kind.startsWith('Truffle')
+  const osr = /\)@(\d+)$/.exec(subject)
+  const name = osr ? subject.slice(0, osr.index + 1) : subject
+  return {
+    title,
+    method: (isTruffle ? null : parseJavaMethod(name)) ?? otherMethod(name),
+    compiler: isTruffle ? 'truffle' : 'graal',
+    tier: kind.startsWith('HotSpot') ? JVMCI_TIER : null,
+    compileId: Number(id),
+    osrBci: osr && Number(osr[1])
+  }
+}
+
+/** Early Graal has `a.B::f` and `static int a.B.f(int)`. V8 has `f` and `f:3`, and leaves anonymous functions blank. */
+function unidentified(title: string, signature: string): Pick<Header, 'method' | 'compiler'> {
+  const open = signature.indexOf('(')
+  const declared = open < 0 ? null : parseJavaMethod(signature.slice(signature.lastIndexOf(' ', open) + 1))
+  const method = declared ?? parseJavaMethod(title)
+  if (method) return { method, compiler: 'graal' }
+  return { method: otherMethod(title || '<anonymous>'), compiler: /:\d+$|^stub$/.test(signature) ? 'v8' : 'unknown' }
+}
+
+/** A guest language's function, such as `Object#clamp` or `Vec2.len`, or a stub. */
+function otherMethod(name: string): Method {
+  const [, holder = '', member = name] = /^([\w:$]+)[#.]([^.#]+)$/.exec(name) ?? []
+  return { name, language: 'other', package: '', holder, member, parameters: null, bytecodeBytes: null }
+}

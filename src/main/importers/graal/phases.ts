@@ -1,0 +1,137 @@
+import type { Phase, PhaseBlock, PhaseOp } from '../../model/compilation'
+import { findLastBegin, readProperties, readSections, unquote, type Section } from './sections'
+
+/** Ops are read from this much text, the latest phases first. A graph's nodes take some 800 bytes each. */
+export const MAX_OP_TEXT_BYTES = 8 * 2 ** 20
+
+const FIELD_END = '<|@'
+const BRANCH = /trueDestinationProbability: (\S+)/
+const TRUE_DESTINATION = /trueDestination: \w+ -> (\w+)/
+
+/** Every `begin_cfg` that has blocks. Those past `MAX_OP_TEXT_BYTES` keep their blocks, and say so in their names. */
+export function readPhases(bytes: Buffer): Phase[] {
+  const phases: Phase[] = []
+  let textBytes = 0
+  for (const cfg of readSections(bytes).reverse()) {
+    if (cfg.name !== 'cfg' || !cfg.closed || cfg.children.length === 0) continue
+    const size = cfg.children.reduce((sum, block) => sum + sizeOf(listingOf(bytes, block)), 0)
+    const withOps = phases.length === 0 || textBytes + size <= MAX_OP_TEXT_BYTES
+    if (withOps) textBytes += size
+    const name = unquote(readProperties(bytes, cfg).get('name'))
+    phases.push({
+      name: withOps ? name : `${name} (too large: blocks only)`,
+      blocks: readBlocks(bytes, cfg, withOps)
+    })
+  }
+  return phases.reverse()
+}
+
+/** The blocks, without their ops, of the last phase before `end` that has LIR; earlier ones number them differently. */
+export function readFinalBlocks(bytes: Buffer, end: number): PhaseBlock[] {
+  for (let start; (start = findLastBegin(bytes, 'cfg', end)) >= 0; end = start) {
+    const [cfg] = readSections(bytes, start, end)
+    if (cfg?.children[0]?.children.some((listing) => isLir(bytes, listing))) return readBlocks(bytes, cfg, false)
+  }
+  return []
+}
+
+/** Gives each edge its traversals per invocation, where the frequencies or a branch's probability settle them. */
+export function weighEdges(blocks: readonly PhaseBlock[]): void {
+  const frequencies = new Map(blocks.map((block) => [block.name, block.frequency]))
+  const entries = new Map<string, number>()
+  for (const block of blocks) for (const { to } of block.successors) entries.set(to, (entries.get(to) ?? 0) + 1)
+  for (const { frequency, successors, ops } of blocks) {
+    if (frequency === null) continue
+    const terminator = ops.at(-1)?.text ?? ''
+    const probability = Number(BRANCH.exec(terminator)?.[1])
+    const taken = TRUE_DESTINATION.exec(terminator)?.[1]
+    for (const edge of successors) {
+      if (successors.length === 1) edge.weight = frequency
+      else if (taken && probability <= 1) edge.weight = frequency * (edge.to === taken ? probability : 1 - probability)
+      else if (entries.get(edge.to) === 1) edge.weight = frequencies.get(edge.to) ?? null
+    }
+  }
+}
+
+function readBlocks(bytes: Buffer, cfg: Section, withOps: boolean): PhaseBlock[] {
+  const blocks = cfg.children
+    .filter((section) => section.name === 'block')
+    .map((section): PhaseBlock => {
+      const properties = readProperties(bytes, section)
+      const targets = `${properties.get('successors') ?? ''} ${properties.get('xhandlers') ?? ''}`.match(/[^\s"]+/g)
+      const listing = withOps ? listingOf(bytes, section) : undefined
+      return {
+        name: unquote(properties.get('name')),
+        successors: [...new Set(targets)].map((to) => ({ to, weight: null })),
+        loopDepth: Number(/^\d{1,4}$/.exec(properties.get('loop_depth') ?? '')?.[0] ?? 0),
+        frequency: parseFrequency(properties.get('probability')),
+        ops: listing ? readOps(bytes, listing) : []
+      }
+    })
+  weighEdges(blocks)
+  return blocks
+}
+
+const doubleBits = new DataView(new ArrayBuffer(8))
+
+/** The bit pattern of a double, as a decimal long. */
+function parseFrequency(text = ''): number | null {
+  if (!/^\d{1,19}$/.test(text)) return null
+  doubleBits.setBigUint64(0, BigInt(text))
+  const frequency = doubleBits.getFloat64(0)
+  return frequency >= 0 && Number.isFinite(frequency) ? frequency : null
+}
+
+/** A block's LIR, or else its nodes. */
+function listingOf(bytes: Buffer, block: Section): Section | undefined {
+  const listings = block.children.filter((section) => section.name !== 'states')
+  return listings.find((listing) => isLir(bytes, listing)) ?? listings[0]
+}
+
+function sizeOf(section: Section | undefined): number {
+  return section ? section.end - section.start : 0
+}
+
+/** Graal names the level on the first line of a `begin_IR`. */
+function isLir(bytes: Buffer, { name, start }: Section): boolean {
+  return name === 'LIR' || (name === 'IR' && /^\s*LIR/.test(bytes.toString('latin1', start, start + 32)))
+}
+
+function readOps(bytes: Buffer, listing: Section): PhaseOp[] {
+  const fields = bytes.toString('utf8', listing.start, listing.end).split(FIELD_END)
+  if (listing.name === 'IR') return readGraalOps(fields)
+  // V8 and C1 have one field to an op: `ID text` for LIR, and `BCI USES text` for nodes.
+  return fields.flatMap((field) => {
+    const [numbers, first] = (listing.name === 'LIR' ? /^\s*(\d+) +/ : /^\s*\.?-?\d+ +\d+ +/).exec(field) ?? []
+    return numbers ? { id: first ? Number(first) : null, text: field.slice(numbers.length).trim(), line: null } : []
+  })
+}
+
+/** Each field is `key value`, and `instruction` is the last of an op's. Only LIR ops have ids, once they are allocated. */
+function readGraalOps(fields: string[]): PhaseOp[] {
+  const ops: PhaseOp[] = []
+  let id: number | null = null
+  let node = ''
+  let constant = ''
+  fields[0] &&= fields[0].replace(/^\s*[HL]IR/, '')
+  for (const padded of fields) {
+    const field = padded.trim()
+    if (field.startsWith('nr ')) id = /^nr +\d+$/.test(field) ? Number(field.slice(3)) : null
+    else if (field.startsWith('tid ')) node = field.slice(4)
+    else if (field.startsWith('d <@')) constant = /^rawvalue: (.*)/m.exec(field)?.[1] ?? ''
+    else if (field.startsWith('instruction ')) {
+      const text = field.slice('instruction '.length)
+      ops.push({ id, text: node ? `${node} ${withoutHover(text)} ${constant}`.trimEnd() : text, line: null })
+      id = null
+      node = constant = ''
+    }
+  }
+  return ops
+}
+
+/** `<@If|@org.graalvm.compiler.nodes.IfNode>@ condition: v22` shows as `If condition: v22`. */
+function withoutHover(text: string): string {
+  const hover = text.indexOf('|@')
+  const end = text.indexOf('>@', hover)
+  return text.startsWith('<@') && hover >= 0 && end >= 0 ? text.slice(2, hover) + text.slice(end + 2) : text
+}
