@@ -65,7 +65,8 @@ export class SimulatedMemory implements Memory {
     this.bytesAt(to, sizeBytes).set(source)
   }
 
-  private bytesAt(address: number, sizeBytes: number): Uint8Array {
+  /** A view, good until other memory is touched. */
+  bytesAt(address: number, sizeBytes: number): Uint8Array {
     const region = this.touch(address, sizeBytes)
     return new Uint8Array(region.view.buffer, address - region.address, sizeBytes)
   }
