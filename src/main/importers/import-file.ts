@@ -120,6 +120,6 @@ function readRecord(file: string, found: FoundRecord, state: ReadingState): Cont
     .map((warning): Problem => ({ file, severity: 'warning', ...warning }))
     .concat(contents.problems)
     .filter((problem) => admit(state.problems, problem))
-  state.fruitful ||= countItems(contents) > 0
+  state.fruitful ||= countItems(contents) > contents.decisions.length + contents.traps.length
   return contents
 }

@@ -16,9 +16,10 @@ export interface Importer {
   /**
    * The length of the record that `bytes` start with; 0 if it is none after all; null if its end is not in sight.
    * `bytes` are whole lines, but for the last of a file. After a null the question comes again with more lines, and
-   * `seenBytes` is the earlier length. A record that has lost its end should stop where the next one opens.
+   * `seenBytes` is the earlier length. A record that has lost its end should stop where the next one opens;
+   * `nextOpening` finds that, for any importer, from an offset on. It is slower than `Buffer.indexOf`.
    */
-  length(bytes: Buffer, seenBytes: number): number | null
+  length(bytes: Buffer, seenBytes: number, nextOpening: (from: number) => number | null): number | null
   /**
    * Adds to `contents`, which is empty. Throwing a `DamagedRecord` costs this record only. A record's counters replace
    * earlier ones of the same group, as timed reports need.
@@ -31,7 +32,7 @@ export interface Importer {
 /** What one record tells those after it in the file. */
 export interface FileFacts {
   architecture?: Architecture
-  /** The first copy of some code is all that counts, and the like: each importer's own notes, under its id. */
+  /** Each importer's own notes, under its id. */
   notes?: Record<string, string>
 }
 

@@ -11,7 +11,7 @@ const SAMPLE_BYTES = 65_536
 export interface ReadingState {
   facts: FileFacts
   problems: ProblemTally
-  /** Whether any record has given a result or a problem. */
+  /** Whether any record has given a problem or a result. Inlining decisions and traps alone are no result. */
   fruitful: boolean
 }
 

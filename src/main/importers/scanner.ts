@@ -6,6 +6,7 @@ import type { TextFile } from './text-file'
 const CHUNK_BYTES = 4 * MEBIBYTE
 /** Searches look this far at first and then ever further, so that their cost follows the distance to what they find. */
 const FIRST_LOOK_BYTES = 512
+const LAST_LOOK_BYTES = 65_536
 const FIRST_RECORD_LOOK_BYTES = 8192
 const LOOK_GROWTH = 4
 
@@ -92,19 +93,25 @@ export class Scanner {
       if (length === null && !this.settled) return
       const { importer } = this.open
       this.open = null
-      const end = length === null ? this.visibleBytes : nextLine(this.unread, Math.max(length - 1, 0))
+      const end = length === 0 ? nextLine(this.unread, 0) : (length ?? this.visibleBytes)
       if (length !== 0) yield { ...this.position, importer, bytes: this.peek(end), finished: length !== null }
       this.skip(end)
     }
   }
 
   private skipToOpening(): OpenRecord | null {
-    for (let look = FIRST_LOOK_BYTES; this.visibleBytes > 0; look = Math.min(look * LOOK_GROWTH, MEBIBYTE)) {
-      const end = this.wholeLines(look)
-      const match = this.openings.exec(this.unread.toString('latin1', 0, end))
-      this.skip(match?.index ?? end)
+    const found = this.findOpening(0, this.visibleBytes)
+    this.skip(found?.offset ?? this.visibleBytes)
+    return found && { importer: found.importer, seenBytes: 0 }
+  }
+
+  private findOpening(from: number, to: number): { offset: number; importer: Importer } | null {
+    for (let start = from, look = FIRST_LOOK_BYTES; start < to; look = Math.min(look * LOOK_GROWTH, LAST_LOOK_BYTES)) {
+      const end = Math.min(this.wholeLines(start + look), to)
+      const match = this.openings.exec(this.unread.toString('latin1', start, end))
       const importer = match && this.importers.find((_, index) => match.groups?.[`at${index}`] !== undefined)
-      if (importer) return { importer, seenBytes: 0 }
+      if (importer) return { offset: start + match.index, importer }
+      start = end
     }
     return null
   }
@@ -112,7 +119,8 @@ export class Scanner {
   private measure(open: OpenRecord): number | null {
     while (open.seenBytes < this.visibleBytes) {
       const end = this.wholeLines(Math.max(FIRST_RECORD_LOOK_BYTES, open.seenBytes * LOOK_GROWTH))
-      const length = open.importer.length(this.peek(end), open.seenBytes)
+      const nextOpening = (from: number): number | null => this.findOpening(from, end)?.offset ?? null
+      const length = open.importer.length(this.peek(end), open.seenBytes, nextOpening)
       if (length !== null) return length
       open.seenBytes = end
     }

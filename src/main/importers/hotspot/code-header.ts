@@ -1,0 +1,99 @@
+import type { Method } from '../../model/method'
+import { DamagedRecord, type FileFacts } from '../importer'
+import { parseJavaMethod } from '../java-names'
+import { announcedMethod } from './log-facts'
+import { unescapeTty } from './xml'
+
+/** Where the code lies. Stub code follows main code, and offsets count from the start of the latter. */
+export interface CodeLayout {
+  address: bigint
+  /** How many hex digits an address has. */
+  addressDigits: number
+  mainBytes: number
+  totalBytes: number
+}
+
+export interface CodeHeader {
+  method: Method
+  compiler: string
+  compileId: number | null
+  tier: number | null
+  osrBci: number | null
+}
+
+/** HotSpot's whole code cache is at most 2 GiB, and a method far smaller. */
+const MAX_CODE_BYTES = 2 ** 26
+
+const COMPILERS = new Map([
+  ['c1', 'c1'],
+  ['c2', 'c2'],
+  ['jvmci', 'graal'],
+  ['n/a', 'native-wrapper'],
+  ['nm', 'native-wrapper']
+])
+
+/** Time, id, attributes and tier. */
+const NUMBERS = /^Compiled method \(\S+\) +\d+ +(\d+) [ %sbn!]*(?:([0-4-]) +)?$/
+const NAME_END = /(?: @ (\d+))? \((?:(\d+) bytes|native)\)/
+const METHOD_COMMENT = /# (\{method\}[^\n]*)/
+
+export function parseLayout(text: string): CodeLayout {
+  const main = parseSection(text, 'main code')
+  if (!main) throw new DamagedRecord('Skipped a compiled method whose header lacks the size of its main code.')
+  const stubs = parseSection(text, 'stub code')
+  if (stubs && stubs.address !== main.address + BigInt(main.sizeBytes)) {
+    throw new DamagedRecord('Skipped a compiled method whose stub code does not follow its main code.')
+  }
+  const totalBytes = main.sizeBytes + (stubs?.sizeBytes ?? 0)
+  return { address: main.address, addressDigits: main.digits, mainBytes: main.sizeBytes, totalBytes }
+}
+
+function parseSection(text: string, name: string): { address: bigint; digits: number; sizeBytes: number } | null {
+  const start = text.indexOf(` ${name} `)
+  if (start < 0) return null
+  const [, from, to, size] = /^[a-z ]+\[0x([\da-f]+),0x([\da-f]+)\] = (\d+)/.exec(text.slice(start, start + 100)) ?? []
+  if (!size || BigInt(`0x${to}`) - BigInt(`0x${from}`) !== BigInt(size) || Number(size) > MAX_CODE_BYTES) {
+    throw new DamagedRecord(`Skipped a compiled method whose ${name} has a damaged address range.`)
+  }
+  return { address: BigInt(`0x${from}`), digits: from.length, sizeBytes: Number(size) }
+}
+
+/** `text` is the record as Latin-1. Program output may stand between any two fields. */
+export function parseHeader(text: string, facts: FileFacts): CodeHeader {
+  const title = decode(text.slice(0, text.search(/\[0x|$/)))
+  const colons = title.indexOf('::')
+  const nameStart = title.lastIndexOf(' ', colons) + 1
+  const end = colons < 0 ? null : NAME_END.exec(title.slice(colons))
+  const titled = end && parseJavaMethod(title.slice(nameStart, colons + end.index))
+  const { compileId, tier } = parseNumbers(title.slice(0, nameStart))
+  const commented = parseJavaMethod(decode(METHOD_COMMENT.exec(text)?.[1] ?? ''))
+  const method = announcedMethod(facts, compileId) ?? reconcile(titled, commented)
+  if (!method) throw new DamagedRecord('Skipped a compiled method whose name is damaged.')
+  return {
+    method: { ...method, bytecodeBytes: end?.[2] ? Number(end[2]) : null },
+    compiler: COMPILERS.get(/\(([\w/]+)\)/.exec(title)?.[1].toLowerCase() ?? '') ?? 'hotspot',
+    compileId,
+    tier,
+    osrBci: end?.[1] ? Number(end[1]) : null
+  }
+}
+
+export function decode(latin1: string): string {
+  return unescapeTty(Buffer.from(latin1, 'latin1').toString())
+}
+
+function parseNumbers(text: string): Pick<CodeHeader, 'compileId' | 'tier'> {
+  const [, id, tier] = NUMBERS.exec(text) ?? []
+  if (id) return { compileId: Number(id), tier: tier === undefined || tier === '-' ? null : Number(tier) }
+  // Among foreign text, only a full set of numbers is beyond doubt.
+  const numbers = text.split(' ').filter((word) => /^\d+$/.test(word))
+  const certain = numbers.length === 3 && Number(numbers[2]) <= 4 && !text.includes('\n')
+  return certain ? { compileId: Number(numbers[1]), tier: Number(numbers[2]) } : { compileId: null, tier: null }
+}
+
+/** Only the comment has the parameters. Foreign text can only lengthen a name, so of two that differ the shorter is whole. */
+function reconcile(titled: Method | null, commented: Method | null): Method | null {
+  if (!titled || !commented) return titled ?? commented
+  const length = (method: Method): number => method.package.length + method.holder.length + method.member.length
+  return length(commented) <= length(titled) ? commented : titled
+}

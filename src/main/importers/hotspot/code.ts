@@ -1,0 +1,165 @@
+import { measure } from '../../analysis/measure'
+import type { Architecture, CompilationDetail } from '../../model/compilation'
+import { decode, isX86 } from '../../x64/decoder'
+import { DamagedRecord, type DumpRecord, type Importer } from '../importer'
+import { nextLine } from '../lines'
+import { detectArchitecture } from './architecture'
+import { recoverBlocks } from './blocks'
+import { type CodeLayout, parseHeader, parseLayout } from './code-header'
+import { type CodeLine, recoverHsdisBytes, recoverMachCode, splitAtAddresses } from './code-lines'
+import { parseComments, parseConstants, placeNotes } from './comments'
+import { divideCode } from './sections'
+
+const ID = 'hotspot-code'
+const TITLE = 'Compiled method '
+const MACH_CODE = '[MachCode]'
+const CLOSINGS = ['[/MachCode]', '[/Disassembly]']
+
+/** `machcode` is the VM's own hex; `none` is a header alone, as JDK 11 prints it without hsdis. */
+type Style = 'machcode' | 'hsdis-bytes' | 'hsdis-text' | 'none'
+
+const WITHOUT_BYTES: Partial<Record<Style, string>> = {
+  'hsdis-text':
+    'This hsdis text has no bytes, so only sizes were read. Add -XX:PrintAssemblyOptions=hsdis-print-bytes, or run JDK 17 or later without hsdis.',
+  none: 'This log has the sizes of compiled methods but not their code. Run JDK 17 or later with -XX:+UnlockDiagnosticVMOptions -XX:+PrintAssembly.'
+}
+
+interface Listing {
+  /** The record as Latin-1, so that an index is a byte offset. */
+  text: string
+  style: Style
+  layout: CodeLayout
+  lines: CodeLine[]
+  code: Uint8Array | null
+  /** Without `code`, the index in `text` of the line to blame. */
+  damage: number
+  verifiedEntry: number
+}
+
+/** One nmethod as `-XX:+PrintAssembly` prints it, in a plain log or inside the XML log. */
+export const hotspotCode: Importer = {
+  id: ID,
+  // The second line of a header opens a record only if the first was lost, so that the loss is reported.
+  opening: /Compiled method (?=\(|[^\n]{0,80}\((?:c[12]|n\/a)\))|^ total in heap +\[0x/,
+
+  length(bytes, seenBytes, nextOpening) {
+    const nextTitle = bytes.indexOf(TITLE, 1)
+    const own = nextTitle < 0 ? bytes : bytes.subarray(0, nextTitle)
+    for (const closing of CLOSINGS) {
+      const at = own.indexOf(closing, seenBytes)
+      if (at >= 0) return nextLine(bytes, at)
+    }
+    // Without a closing line, whatever opens next ends the record.
+    const sizes = own.indexOf('] = ')
+    const body = Math.max(seenBytes, nextLine(bytes, Math.max(sizes, 0)))
+    return nextOpening(body) ?? (nextTitle < 0 ? null : nextTitle)
+  },
+
+  read(record, contents) {
+    const listing = parseListing(record)
+    const { text, style, layout, code } = listing
+    if (!record.finished && !code && (style === 'machcode' || !endsInForeignText(text))) return
+    const header = parseHeader(text, record.facts)
+    const detected = detectArchitecture(text, code, layout)
+    if (detected) record.facts.architecture = detected
+    const architecture = record.facts.architecture ?? 'unknown'
+    const { spans, entries } = divideCode(code, architecture, layout, listing.verifiedEntry)
+    const measured = measure({ ...emptyDetail(listing, architecture), spans }, { countPadding: true })
+    contents.compilations.push({
+      ...header,
+      ...measured,
+      origin: record.origin,
+      architecture,
+      statistics: { ...measured.statistics, entries },
+      edgeCounters: []
+    })
+    if (!code) warnOfMissingBytes(record, listing, header.method.name)
+  },
+
+  detail(record, { architecture, statistics, compileId }) {
+    const listing = parseListing(record)
+    const { text, layout, lines, code, verifiedEntry } = listing
+    if (layout.totalBytes !== statistics.totalBytes || parseHeader(text, {}).compileId !== compileId) {
+      throw new DamagedRecord('This is another compilation.')
+    }
+    const { spans } = divideCode(code, architecture, layout, verifiedEntry)
+    const preamble = text.slice(0, lines[0]?.index)
+    const comments = parseComments(preamble, lines, listing.style === 'machcode')
+    const detail = { ...emptyDetail(listing, architecture), spans, notes: comments }
+    if (!code || !isX86(architecture)) return detail
+
+    const { address, mainBytes } = layout
+    const all = decode(code, architecture, { address })
+    const constants = parseConstants(preamble, address)
+    const notes = placeNotes(comments, all, constants)
+    const end = spans.findLast(({ kind, end }) => kind !== 'alignment' && end <= mainBytes)?.end ?? 0
+    const instructions = all.filter(({ offset }) => offset < end)
+    return { ...detail, notes, blocks: recoverBlocks({ instructions, notes, constants, address, verifiedEntry }) }
+  }
+}
+
+function parseListing(record: DumpRecord): Listing {
+  const text = record.bytes.toString('latin1')
+  if (!text.startsWith(TITLE)) throw new DamagedRecord('Skipped a compiled method whose first line is lost.')
+  const layout = parseLayout(text)
+  const sizesEnd = endOfSizes(text)
+  const lines = splitAtAddresses(text, sizesEnd, layout)
+  const style = styleOf(text, lines)
+  const recover = style === 'hsdis-bytes' ? recoverHsdisBytes : recoverMachCode
+  const recovery = WITHOUT_BYTES[style] ? { code: null, index: 0 } : recover(lines, layout.totalBytes)
+  const label = text.indexOf('[Verified Entry Point]')
+  const verifiedEntry = label < 0 ? 0 : (lines.find(({ index }) => index > label)?.offset ?? 0)
+  return {
+    text,
+    style,
+    layout,
+    lines,
+    code: recovery.code,
+    damage: recovery.code ? 0 : recovery.index,
+    verifiedEntry: Math.min(verifiedEntry, layout.mainBytes)
+  }
+}
+
+/** The end of the last `name [from,to] = size` line. */
+function endOfSizes(text: string): number {
+  const code = text.search(/\[(?:MachCode|Disassembly|Constant Pool|Entry Point|Verified)|$/)
+  return text.lastIndexOf('] = ', code)
+}
+
+function styleOf(text: string, lines: readonly CodeLine[]): Style {
+  if (text.includes(MACH_CODE) || text.includes(CLOSINGS[0])) return 'machcode'
+  if (lines.length === 0) return 'none'
+  return text.includes(';...') ? 'hsdis-bytes' : 'hsdis-text'
+}
+
+/** A listing that has no closing line is over when the file has gone on to something else. */
+function endsInForeignText(text: string): boolean {
+  const lastLine = text.slice(0, text.lastIndexOf('\n')).trimEnd().split('\n').at(-1) ?? ''
+  return !/^(?:[\s[-]|Compiled method|Decoding|Code:)/.test(lastLine)
+}
+
+function emptyDetail({ code, layout }: Listing, architecture: Architecture): CompilationDetail {
+  // A small Buffer is a view of a shared pool, all of which would cross threads with it.
+  const bytes = new Uint8Array(code ?? [])
+  return {
+    architecture,
+    code: bytes,
+    address: layout.address,
+    spans: [],
+    blocks: [],
+    notes: [],
+    phases: [],
+    heat: null
+  }
+}
+
+function warnOfMissingBytes(record: DumpRecord, { style, damage }: Listing, name: string): void {
+  const cause = WITHOUT_BYTES[style]
+  if (!cause) {
+    const advice = 'If the program printed into it, add -Xbatch or read the file of -XX:+LogCompilation.'
+    record.warn(record.lineAt(damage), `The code of '${name}' is damaged, so only its size was read. ${advice}`)
+  } else if (record.facts.notes?.[ID] !== style) {
+    record.facts.notes = { ...record.facts.notes, [ID]: style }
+    record.warn(record.origin.line, cause)
+  }
+}

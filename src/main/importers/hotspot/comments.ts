@@ -1,0 +1,61 @@
+import type { Note } from '../../model/compilation'
+import type { DecodedInstruction } from '../../x64/decoder'
+import { unescapeJava } from '../java-names'
+import { decode } from './code-header'
+import type { CodeLine } from './code-lines'
+
+const GROUP_BYTES = 4
+const LABEL = /\[((?:Verified |Verified Inline )?Entry Point|[A-Z][\w ]+ (?:Handler|Code))\]/g
+const COMMENT = /^(?:(?::[^;\n]*)?| +)(;(?!\.\.\.)[^\r\n]*)|^ *(# [^\r\n]*)/gm
+
+/** The 8-byte words of the constant pool, by their offset from the code, which is negative. */
+export function parseConstants(text: string, address: bigint): Map<number, bigint> {
+  const rows = text.matchAll(/^ +0x([\da-f]{8,16}): +0x[\da-f]{8} +0x([\da-f]{16})/gm)
+  return new Map(Array.from(rows, ([, at, word]) => [Number(BigInt(`0x${at}`) - address), BigInt(`0x${word}`)]))
+}
+
+/**
+ * Labels, the signature and the VM's comments. In `[MachCode]` a comment belongs to a group of four bytes: a scope is
+ * that of the instruction which ends there, and a relocation that of the one which starts there.
+ */
+export function parseComments(preamble: string, lines: readonly CodeLine[], grouped: boolean): Note[] {
+  const notes: Note[] = []
+  const addLabels = (text: string, offset: number): void => {
+    for (const [label] of text.matchAll(LABEL)) if (label !== '[MachCode]') notes.push({ offset, text: label })
+    for (const [, , signature] of text.matchAll(COMMENT)) if (signature) notes.push({ offset, text: tidy(signature) })
+  }
+  addLabels(preamble, 0)
+  for (const [position, { offset, text }] of lines.entries()) {
+    for (const [, comment] of text.matchAll(COMMENT)) {
+      if (!comment) continue
+      const atStart = grouped && /^; +(?:\{|implicit exception)/.test(comment)
+      notes.push({ offset: atStart ? offset + GROUP_BYTES - 1 : offset, text: tidy(comment) })
+    }
+    addLabels(text, lines[position + 1]?.offset ?? offset)
+  }
+  return notes.filter(({ text }) => text !== '{no_reloc}').sort((a, b) => a.offset - b.offset)
+}
+
+/** Moves each note to the start of its instruction, and adds the values of the constants that instructions load. */
+export function placeNotes(
+  notes: readonly Note[],
+  instructions: readonly DecodedInstruction[],
+  constants: ReadonlyMap<number, bigint>
+): Note[] {
+  const placed: Note[] = []
+  let next = 0
+  for (const { offset, length, dataTarget, mnemonic } of instructions) {
+    for (; next < notes.length && notes[next].offset < offset + length; next++) placed.push({ ...notes[next], offset })
+    const word = dataTarget === null ? undefined : constants.get(dataTarget)
+    if (word === undefined) continue
+    const double = mnemonic.endsWith('sd') ? ` = ${new Float64Array(BigUint64Array.of(word).buffer)[0]}` : ''
+    placed.push({ offset, text: `constant 0x${word.toString(16)}${double}` })
+  }
+  return placed
+}
+
+function tidy(comment: string): string {
+  return unescapeJava(decode(comment.slice(1)))
+    .replace(/\s+/g, ' ')
+    .trim()
+}

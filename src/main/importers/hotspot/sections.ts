@@ -1,0 +1,85 @@
+import { largestFirst } from '../../analysis/measure'
+import type { Architecture, Span, SpanKind } from '../../model/compilation'
+import type { Tally } from '../../model/statistics'
+import { isX86, MNEMONICS, walk } from '../../x64/decoder'
+import type { CodeLayout } from './code-header'
+
+const MAIN_CODE = 'main code'
+
+/** The first that matches a mnemonic is its class. */
+const CLASSES: readonly [name: string, mnemonics: RegExp][] = [
+  ['call', /^call$/],
+  ['return', /^ret/],
+  ['branch', /^(?:j|loop)/],
+  ['nop', /^nop$/],
+  ['stack', /^(?:push|pop|enter|leave)(?:[af][dq]?)?$/],
+  ['atomic', /^(?:cmpxchg|xadd|xchg|[lms]fence|pause)/],
+  ['move', /^(?:v?mov|cmov|set|lea$|stos|lods|c[bw]w|cwd|cdq|cqo)/],
+  ['compare', /^(?:cmp$|test$|bt$|v?u?comis)/],
+  ['arithmetic', /^(?:ad[cd]|sub|sbb|inc|dec|neg|i?mul|mulx|i?div)$/],
+  [
+    'logic',
+    /^(?:andn?|x?or|not|s[ah][lr][dx]?|r[oc][lr]x?|bt[crs]|bs[fr]|bswap|[lt]zcnt|popcnt|bls.*|bzhi|pdep|pext)$/
+  ],
+  ['floating point and vector', /^(?:[vfk]|p(?!refetch)|cvt)|[sp][sd]$/]
+]
+
+const CLASS_OF = MNEMONICS.map((mnemonic) => CLASSES.find(([, pattern]) => pattern.test(mnemonic))?.[0] ?? 'other')
+const HLT = MNEMONICS.indexOf('hlt')
+
+export interface Sections {
+  spans: Span[]
+  /** One row a section, but for decoded main code: that has one for each class of instruction. */
+  entries: Tally[]
+}
+
+/**
+ * The handlers are not told from the other stubs: the VM prints their labels only when they happen to be aligned,
+ * which would make equal code look different.
+ */
+export function divideCode(
+  code: Uint8Array | null,
+  architecture: Architecture,
+  { mainBytes, totalBytes }: CodeLayout,
+  verifiedEntry: number
+): Sections {
+  const sections = [
+    span(0, verifiedEntry, 'frame', 'entry check'),
+    span(verifiedEntry, mainBytes, 'op', MAIN_CODE),
+    span(mainBytes, totalBytes, 'stub', 'stub code')
+  ].filter(({ start, end }) => start < end)
+
+  const spans: Span[] = []
+  const entries: Tally[] = []
+  for (const section of sections) {
+    const classes = new Map<string, Tally>()
+    let end = section.end
+    if (code && isX86(architecture)) {
+      // C1 also uses hlt as an instruction, so a run of them is padding only if nothing follows.
+      end = section.start
+      walk(code, architecture, section, (offset, length, mnemonic) => {
+        if (mnemonic === HLT) return
+        if (offset > end) add(classes, CLASS_OF[HLT], offset - end, offset - end)
+        add(classes, CLASS_OF[mnemonic], length, 1)
+        end = offset + length
+      })
+    }
+    spans.push({ ...section, end })
+    if (end < section.end) spans.push(span(end, section.end, 'alignment', 'padding'))
+    if (section.tag !== MAIN_CODE || classes.size === 0)
+      entries.push({ name: section.tag, bytes: end - section.start, count: 1 })
+    else for (const tally of classes.values()) entries.push(tally)
+  }
+  return { spans, entries: entries.sort(largestFirst) }
+}
+
+function add(classes: Map<string, Tally>, name: string, bytes: number, count: number): void {
+  let tally = classes.get(name)
+  if (!tally) classes.set(name, (tally = { name: `${MAIN_CODE}: ${name}`, bytes: 0, count: 0 }))
+  tally.bytes += bytes
+  tally.count += count
+}
+
+function span(start: number, end: number, kind: SpanKind, tag: string): Span {
+  return { start, end, kind, tag, text: tag, opId: null, line: null, block: null }
+}
