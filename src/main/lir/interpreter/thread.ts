@@ -3,7 +3,7 @@ import type { Func, Op, Register, Type, Value } from '../ir'
 import { Trapped } from './trapped'
 
 /** The stack overflows past this many frames, or this many slots in all of them. */
-const MAX_FRAMES = 2 ** 21
+const MAX_FRAMES = 2 ** 20
 const MAX_SLOTS = 2 ** 25
 
 /** Does one op, or one check of an op, on the slots of the top frame. */
