@@ -98,7 +98,8 @@ export class Parser {
       if (problems.length > LIMITS.errors) break
       const { run, faults } = runOf(piece, scope)
       report(faults, piece.start)
-      if (run) runs.push({ line: piece.line, call: run.call, expected: run.expected })
+      // Lines with the same text share what was read, but a run finds its line by the identity of its call.
+      if (run) runs.push({ line: piece.line, call: { ...run.call }, expected: run.expected })
     }
     scope.runs.endParse()
 
