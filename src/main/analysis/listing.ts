@@ -7,7 +7,7 @@ export type RowKind = 'label' | 'op' | 'note' | 'instruction' | 'data'
 
 export interface ListingRow extends ByteRange {
   kind: RowKind
-  /** The label, the op as its producer prints it, one line of a note, or assembly. */
+  /** The label, the op as its producer prints it, a note on one line, or assembly. */
   text: string
   /** Of an instruction or data. */
   hex: string
@@ -80,7 +80,7 @@ export class Listing {
       else add(slot, ORDER.trailingOp, -1)
     }
     for (const { offset, text } of notes ? detail.notes : []) {
-      for (const line of text.split('\n')) add({ kind: 'note', start: offset, end: offset, text: line }, ORDER.note)
+      add({ kind: 'note', start: offset, end: offset, text: text.replace(/\s+/g, ' ') }, ORDER.note)
     }
     for (const { start, end, span, block, times } of instructions) {
       add({ kind: 'instruction', start, end, span, block, times }, ORDER.bytes)

@@ -14,6 +14,7 @@ export interface CounterGroup {
   name: string
   file: string
   attached: boolean
+  /** It includes the small rows that Graal's text report leaves out. */
   total: bigint
   /** In descending order. */
   rows: CounterRow[]
@@ -23,8 +24,8 @@ export interface CounterGroup {
 export function countersView({ counters, methods, attached }: Survey): CounterGroup[] {
   const owners = new Map(methods.flatMap(({ key, counters }) => counters.map((counter) => [counter, key] as const)))
   return Array.from(groupBy(counters, ({ file, group }) => `${file}\n${group}`).values(), (members) => {
-    const [{ file, group }] = members
-    const total = members.reduce((sum, { value }) => sum + value, 0n)
+    const [{ file, group, printedTotal }] = members
+    const total = printedTotal ?? members.reduce((sum, { value }) => sum + value, 0n)
     const rows = members.map((counter) => ({
       name: counter.name,
       value: counter.value,

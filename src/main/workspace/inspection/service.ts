@@ -1,5 +1,4 @@
 import { z } from 'zod'
-import { filterSurvey } from '../../analysis/filter'
 import { link } from '../../analysis/selection'
 import type { CompilationDetail } from '../../model/compilation'
 import type { Survey } from '../../model/survey'
@@ -8,7 +7,7 @@ import { listingOf, listingView, phaseView } from './code-view'
 import { countersView } from './counters-view'
 import { graphView } from './graph-view'
 import { profileView } from './profile-view'
-import { GROUPING, methodStatistics, sourceStatistics, spenders } from './statistics-view'
+import { GROUPING, methodStatistics, narrow, sourceStatistics, spenders } from './statistics-view'
 import { Subjects, TARGET, type Target } from './subject'
 import { treemapView } from './treemap-view'
 
@@ -39,7 +38,7 @@ export const inspectionService = defineService(({ sources }) => {
 
   function withSurvey<View>(scope: z.infer<typeof SCOPE>, view: (survey: Survey) => View): View | null {
     const survey = sources.find(scope.sourceId)?.survey()
-    return survey ? view(filterSurvey(survey, scope)) : null
+    return survey ? view(narrow(survey, scope.hideLibraries)) : null
   }
 
   return {
@@ -96,6 +95,6 @@ export const inspectionService = defineService(({ sources }) => {
       return profileView(entry, compilation?.edgeCounters ?? [], detail)
     }),
 
-    counters: procedure([SCOPE], (scope) => withSurvey(scope, countersView))
+    counters: procedure([z.string()], (sourceId) => withSurvey({ sourceId, hideLibraries: false }, countersView))
   }
 })

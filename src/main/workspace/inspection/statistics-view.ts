@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { breakDown, categoriesOf, measuredInvocations, type Breakdown, type Cost } from '../../analysis/breakdown'
-import { filterSurvey } from '../../analysis/filter'
+import { filterSurvey, isLibraryCode } from '../../analysis/filter'
 import type { CompilationChoice } from '../../analysis/selection'
 import { accountOf, sumTallies, totalStatistics, type Account } from '../../analysis/statistics'
 import type { Basis, Compilation, CompilationDetail } from '../../model/compilation'
@@ -28,6 +28,8 @@ export interface StatisticsView {
   account: Account
   /** The sources and sizes of all accounts of this code, the one that totals use first. */
   accounts: { source: string; totalBytes: number }[]
+  /** How many methods the totals leave out as library code. */
+  hiddenMethods: number
   rows: StatisticsRow[]
   executions: Executions | null
 }
@@ -70,6 +72,7 @@ export function methodStatistics(
   return {
     account: accountOf([compilation]),
     accounts: [],
+    hiddenMethods: 0,
     rows: tallies.map((tally) => ({ ...tally, executed: scale(costs.get(tally.name)?.executed) })),
     executions: basis && { basis, category, categories, total: scale(breakdown.executed) ?? 0, invocations }
   }
@@ -80,7 +83,7 @@ export async function sourceStatistics(
   source: Source,
   { grouping, category: wanted, account, hideLibraries }: SourceOptions
 ): Promise<StatisticsView> {
-  const survey = filterSurvey(source.survey(), { hideLibraries })
+  const survey = narrow(source.survey(), hideLibraries)
   const { others, ...totals } = totalStatistics(survey)
   const accounts = [totals, ...others]
   const shown = accounts[account] ?? totals
@@ -101,6 +104,7 @@ export async function sourceStatistics(
   return {
     account: shown,
     accounts: accounts.map(({ source, statistics }) => ({ source, totalBytes: statistics.totalBytes })),
+    hiddenMethods: source.survey().methods.length - survey.methods.length,
     rows: tallies.map((tally) => ({ ...tally, executed: executed.get(tally.name) ?? null })),
     executions
   }
@@ -112,6 +116,12 @@ export interface SourceOptions {
   /** Indexes `StatisticsView.accounts`. */
   account: number
   hideLibraries: boolean
+}
+
+/** Filtering drops whole-program tables, so it is left undone where there is no method to hide. */
+export function narrow(survey: Survey, hideLibraries: boolean): Survey {
+  const hides = hideLibraries && survey.methods.some(({ method }) => isLibraryCode(method))
+  return hides ? filterSurvey(survey, { hideLibraries }) : survey
 }
 
 /** The compilations with the most bytes under a name. */

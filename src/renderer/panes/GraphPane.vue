@@ -1,0 +1,129 @@
+<script setup lang="ts">
+import { nextTick, onWatcherCleanup, shallowRef, useTemplateRef, watch } from 'vue'
+import type { GraphBlock, GraphView } from '../../main/workspace/inspection/graph-view'
+import { api } from '../api'
+import { useFetched } from '../stores/fetched'
+import { useFocus } from '../stores/focus'
+import { useViews } from '../stores/views'
+import { formatCount } from '../ui/format'
+import FlowGraph from '../views/FlowGraph.vue'
+import { layOut, shapeOf, type GraphLayout } from '../views/graph-layout'
+import { onSelectedElsewhere, useLinked } from '../views/links'
+import NothingToShow from '../views/NothingToShow.vue'
+import SubjectBar from '../views/SubjectBar.vue'
+
+const PANE = 'graph'
+const ZOOM_STEP = 1.3
+
+const focus = useFocus()
+const views = useViews()
+const linked = useLinked()
+const graph = useTemplateRef('graph')
+
+const { data: view, failure } = useFetched(() => focus.code && api.inspection.graph(focus.code, views.graphPhase))
+
+/** `owner` names the method and the phase: while they stay, the old picture stays up until the new one is ready. */
+const drawn = shallowRef<{ view: GraphView; layout: GraphLayout; shape: string; owner: string } | null>(null)
+
+watch(view, async (next) => {
+  const owner = `${focus.subject?.methodKey} ${focus.subject?.shown} ${next?.shown}`
+  if (!next?.blocks.length || drawn.value?.owner !== owner) drawn.value = null
+  if (!next?.blocks.length) return
+  const controller = new AbortController()
+  onWatcherCleanup(() => controller.abort())
+  const shape = shapeOf(next)
+  const key = JSON.stringify(shape)
+  try {
+    const layout = drawn.value?.shape === key ? drawn.value.layout : await layOut(shape, controller.signal)
+    const resized = layout.width !== drawn.value?.layout.width || layout.height !== drawn.value.layout.height
+    drawn.value = { view: next, layout, shape: key, owner }
+    if (resized) await nextTick(() => graph.value?.frame())
+  } catch {
+    if (!controller.signal.aborted)
+      failure.value = 'This graph could not be laid out. Passes and Machine code show the same blocks.'
+  }
+})
+
+onSelectedElsewhere(
+  PANE,
+  () => drawn.value,
+  () => nextTick(() => graph.value?.reveal(selectedIndex()))
+)
+
+function isSelected({ name, range }: GraphBlock): boolean {
+  return drawn.value?.view.derived && range ? linked.value.overlaps(range) : linked.value.blocks.has(name)
+}
+
+function selectedIndex(): number {
+  return drawn.value?.view.blocks.findIndex(isSelected) ?? -1
+}
+
+function pick(index: number): void {
+  const block = drawn.value?.view.blocks[index]
+  if (!block) return
+  const { name, range } = block
+  focus.select(drawn.value?.view.derived && range ? { kind: 'bytes', ...range } : { kind: 'block', name }, PANE)
+  graph.value?.reveal(index)
+}
+
+function choosePhase(event: Event): void {
+  const index = Number((event.target as HTMLSelectElement).value)
+  views.graphPhase = view.value && index >= 0 ? { name: view.value.phases[index], index } : null
+}
+
+const KEYS: Partial<Record<string, () => void>> = {
+  ArrowDown: () => pick(selectedIndex() + 1),
+  ArrowUp: () => pick(selectedIndex() - 1),
+  Escape: () => focus.select(null, PANE),
+  '+': () => graph.value?.zoomBy(ZOOM_STEP),
+  '-': () => graph.value?.zoomBy(1 / ZOOM_STEP),
+  '0': () => graph.value?.fit()
+}
+</script>
+
+<template>
+  <SubjectBar v-if="focus.subject">
+    <select v-if="view?.phases.length" class="stage" aria-label="Stage" :value="view.shown" @change="choosePhase">
+      <option :value="-1">Machine code</option>
+      <option v-for="(name, index) in view.phases" :key="index" :value="index">{{ index + 1 }}. {{ name }}</option>
+    </select>
+    <template v-if="drawn">
+      <button aria-label="Zoom out" title="Zoom out (-)" @click="KEYS['-']">−</button>
+      <button aria-label="Zoom in" title="Zoom in (+)" @click="KEYS['+']">+</button>
+      <button title="Show the whole graph (0)" @click="KEYS['0']">Fit</button>
+    </template>
+  </SubjectBar>
+  <template v-if="drawn">
+    <FlowGraph
+      ref="graph"
+      :view="drawn.view"
+      :layout="drawn.layout"
+      :is-selected="isSelected"
+      @pick="pick"
+      @keydown="KEYS[$event.key]?.()"
+    />
+    <p class="legend dim">
+      {{ formatCount(drawn.view.blocks.length, 'block') }}{{ drawn.view.derived ? ', found from the jumps' : '' }},
+      {{ formatCount(drawn.view.loops.length, 'loop') }}.
+      <template v-if="drawn.view.basis === 'measured'">× is measured executions.</template>
+      <template v-else-if="drawn.view.basis">× is executions per call.</template>
+      <template v-if="drawn.view.edges.some(({ weight }) => weight !== null)"> Edge weights are per call.</template>
+    </p>
+  </template>
+  <NothingToShow v-else topic="control-flow graph" :failure="failure ?? view?.refusal">
+    <template v-if="view?.blocks.length">Laying out {{ formatCount(view.blocks.length, 'block') }}…</template>
+    <template v-else-if="view">This dump has neither blocks nor x86 code for the method.</template>
+  </NothingToShow>
+</template>
+
+<style scoped>
+.stage {
+  max-width: 130px;
+}
+.legend {
+  margin: 0;
+  padding: 2px 8px;
+  border-top: 1px solid var(--border);
+  font-size: 11px;
+}
+</style>

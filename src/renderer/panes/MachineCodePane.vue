@@ -1,0 +1,191 @@
+<script setup lang="ts">
+import { computed, shallowRef, useTemplateRef } from 'vue'
+import type { ListingRow } from '../../main/analysis/listing'
+import type { Selection } from '../../main/analysis/selection'
+import { api } from '../api'
+import { showPatchMenu } from '../editor/patch-menu'
+import { useFetched } from '../stores/fetched'
+import { useFocus } from '../stores/focus'
+import { preferences } from '../stores/preferences'
+import { copyText } from '../ui/files'
+import { showMenu, type MenuItem } from '../ui/menu'
+import VirtualList from '../ui/VirtualList.vue'
+import { onSelectedElsewhere, onSubjectChange, useLinked } from '../views/links'
+import { listingText } from '../views/listing-text'
+import ListingLine from '../views/ListingLine.vue'
+import NothingToShow from '../views/NothingToShow.vue'
+import SubjectBar from '../views/SubjectBar.vue'
+
+const PANE = 'machine-code'
+const PAGE_ROWS = 100
+
+const focus = useFocus()
+const linked = useLinked()
+const list = useTemplateRef('list')
+
+const { data: view, failure } = useFetched(() => focus.code && api.inspection.listing(focus.code, preferences.notes))
+
+const firstPage = shallowRef(0)
+const lastPage = shallowRef(0)
+const { data: loaded } = useFetched(async () => {
+  const from = Math.max(firstPage.value - 1, 0) * PAGE_ROWS
+  return { from, rows: await fetchRows(from, (lastPage.value + 2) * PAGE_ROWS) }
+})
+
+const heatTitle = computed(() => (view.value?.basis === 'measured' ? 'executed' : 'est. per call'))
+
+/** Where a shift-click extends from, and the jumps that Backspace returns to. */
+let anchor: ListingRow | undefined
+const trail: number[] = []
+
+onSubjectChange(() => {
+  list.value?.rewind()
+  anchor = undefined
+  trail.length = 0
+})
+onSelectedElsewhere(
+  PANE,
+  () => view.value,
+  () => focus.links.ranges.length > 0 && revealOffset(focus.links.ranges[0].start)
+)
+
+async function fetchRows(from: number, to: number): Promise<ListingRow[]> {
+  const { syntax, notes } = preferences
+  return (focus.code && (await api.inspection.listingRows(focus.code, { from, to, syntax, notes }))) ?? []
+}
+
+function onRange(from: number, to: number): void {
+  firstPage.value = Math.floor(from / PAGE_ROWS)
+  lastPage.value = Math.floor(to / PAGE_ROWS)
+}
+
+function loadedRow(index: number): ListingRow | undefined {
+  return loaded.value?.rows[index - loaded.value.from]
+}
+
+async function rowOf(index: number): Promise<ListingRow | undefined> {
+  return loadedRow(index) ?? (await fetchRows(index, index + 1))[0]
+}
+
+function isSelected(row: ListingRow | undefined): boolean {
+  if (row?.kind === 'label') return focus.selection?.kind === 'block' && row.text === focus.selection.name
+  if (row?.kind === 'op' && row.start === row.end) return linked.value.ops.has(row.opId)
+  return row !== undefined && row.kind !== 'note' && linked.value.overlaps(row)
+}
+
+function selectionOf({ kind, block, opId, start, end }: ListingRow): Selection {
+  if (kind === 'label' && block !== null) return { kind: 'block', name: block }
+  if (kind === 'op' && opId !== null) return { kind: 'op', opId }
+  return { kind: 'bytes', start, end: Math.max(end, start + 1) }
+}
+
+async function pick(index: number, { shiftKey }: { shiftKey: boolean }): Promise<void> {
+  const row = await rowOf(index)
+  if (!row) return
+  if (shiftKey && anchor) {
+    focus.select({ kind: 'bytes', start: Math.min(anchor.start, row.start), end: Math.max(anchor.end, row.end) }, PANE)
+  } else focus.select(selectionOf((anchor = row)), PANE)
+}
+
+async function indexOf(offset: number): Promise<number> {
+  return (focus.code && (await api.inspection.listingRowAt(focus.code, preferences.notes, offset))) ?? -1
+}
+
+async function revealOffset(offset: number): Promise<void> {
+  list.value?.reveal(await indexOf(offset))
+}
+
+async function goTo(offset: number | undefined): Promise<void> {
+  if (offset === undefined) return
+  focus.select({ kind: 'bytes', start: offset, end: offset + 1 }, PANE)
+  await revealOffset(offset)
+}
+
+async function follow(index: number): Promise<void> {
+  const row = await rowOf(index)
+  if (!row || row.target === null) return
+  trail.push(row.start)
+  await goTo(row.target)
+}
+
+async function copyAll(): Promise<void> {
+  await copyText(listingText(await fetchRows(0, view.value?.length ?? 0)))
+}
+
+async function copySelection(): Promise<void> {
+  const { ranges } = focus.links
+  if (ranges.length === 0) return copyAll()
+  const [from, last] = await Promise.all([indexOf(ranges[0].start), indexOf(ranges[ranges.length - 1].end - 1)])
+  await copyText(listingText((await fetchRows(from, last + 1)).filter(isSelected)))
+}
+
+async function openMenu(index: number, at: MouseEvent | Element): Promise<void> {
+  const row = loadedRow(index)
+  if (!row || !focus.source || !focus.subject) return
+  if (!isSelected(row)) await pick(index, { shiftKey: false })
+  const items: MenuItem[] = [
+    { title: 'Go to Target', hint: 'Enter', enabled: row.target !== null, run: () => follow(index) },
+    { title: 'Copy Selection', run: copySelection },
+    { title: 'Copy Bytes', enabled: row.hex !== '', run: () => copyText(row.hex) },
+    { title: 'Copy All', run: copyAll }
+  ]
+  if (focus.source.kind !== 'lir' || row.kind !== 'instruction') showMenu(at, items)
+  else await showPatchMenu(at, focus.source.id, focus.subject.method.name, row.start, items)
+}
+</script>
+
+<template>
+  <SubjectBar v-if="focus.subject">
+    <span v-if="view?.basis" class="badge dim" title="What the first column counts">{{ heatTitle }}</span>
+    <button
+      v-if="view?.hasNotes"
+      :aria-pressed="preferences.notes"
+      title="Call targets, frame states and other comments"
+      @click="preferences.notes = !preferences.notes"
+    >
+      Notes
+    </button>
+    <select v-model="preferences.syntax" class="syntax" aria-label="Syntax">
+      <option value="intel">Intel</option>
+      <option value="att">AT&amp;T</option>
+    </select>
+    <button class="quiet" title="Copy the whole listing" :disabled="!view?.length" @click="copyAll">Copy</button>
+  </SubjectBar>
+  <template v-if="view?.length">
+    <div v-if="view.sizeBytes === 0" class="banner">
+      The dump gives this code’s ops, but its bytes are missing or damaged.
+    </div>
+    <div v-else-if="!view.decoded" class="banner">Only x86 is decoded. This is {{ view.architecture }} code.</div>
+    <VirtualList
+      ref="list"
+      class="listing"
+      label="Machine code"
+      :count="view.length"
+      :is-selected="(index) => isSelected(loadedRow(index))"
+      @range="onRange"
+      @pick="pick"
+      @open="follow"
+      @menu="openMenu"
+      @keydown.backspace="goTo(trail.pop())"
+      @keydown.esc="focus.select(null, PANE)"
+      @keydown.ctrl.c.exact.prevent="copySelection"
+      @keydown.meta.c.exact.prevent="copySelection"
+    >
+      <template #default="{ index }">
+        <ListingLine v-if="loadedRow(index)" :row="loadedRow(index)!" :view="view" @follow="follow(index)" />
+      </template>
+    </VirtualList>
+  </template>
+  <NothingToShow v-else topic="machine code" :failure="failure">
+    <template v-if="view">This file has no machine code for the method, only its size or its phases.</template>
+  </NothingToShow>
+</template>
+
+<style scoped>
+.listing {
+  container-type: inline-size;
+}
+.syntax {
+  flex: none;
+}
+</style>

@@ -1,0 +1,97 @@
+<script setup lang="ts">
+import { computed, defineAsyncComponent, shallowRef } from 'vue'
+import { api } from '../api'
+import { useFetched } from '../stores/fetched'
+import { useFocus } from '../stores/focus'
+import { useViews } from '../stores/views'
+import { shortName } from '../views/names'
+import NothingToShow from '../views/NothingToShow.vue'
+import StatisticsTable from '../views/StatisticsTable.vue'
+import StatisticsTotals from '../views/StatisticsTotals.vue'
+import SubjectBar from '../views/SubjectBar.vue'
+
+const MethodTreemap = defineAsyncComponent(() => import('../views/MethodTreemap.vue'))
+
+const NO_ROWS = {
+  op: 'The dumps give sizes here, but no ops.',
+  mnemonic: 'There are no x86 bytes here to decode.',
+  block: 'This dump does not divide the code into blocks.',
+  snippet: 'No snippet is expanded here.'
+}
+
+const focus = useFocus()
+const views = useViews()
+const account = shallowRef(0)
+
+/** Until a method is picked, there is only the whole to show. */
+const all = computed({
+  get: () => views.allMethods || views.grouping === 'treemap' || (!focus.subject && focus.methodKey === null),
+  set: (value) => {
+    views.allMethods = value
+    if (views.grouping === (value ? 'block' : 'treemap')) views.grouping = 'op'
+  }
+})
+
+const { data: shown, failure } = useFetched(async () => {
+  const { grouping, category, scope } = views
+  const { target } = focus
+  if (grouping === 'treemap' || !scope || !target) return null
+  const view = await (all.value
+    ? api.inspection.sourceStatistics({ ...scope, grouping, category, account: account.value })
+    : api.inspection.methodStatistics(target, grouping, category))
+  return view && { view, grouping }
+})
+const executions = computed(() => shown.value?.view.executions)
+</script>
+
+<template>
+  <SubjectBar v-if="focus.source" :named="false" :picker="!all">
+    <template #start>
+      <select v-model="all" class="scope" aria-label="Scope" :title="focus.subject?.method.name">
+        <option :value="false" :disabled="!focus.subject">
+          {{ focus.subject ? shortName(focus.subject.method) : 'One method' }}
+        </option>
+        <option :value="true">All methods</option>
+      </select>
+    </template>
+    <select
+      v-if="executions"
+      class="fixed"
+      aria-label="Executed instructions to count"
+      title="Which executed instructions to count"
+      :value="executions.category"
+      @change="views.category = ($event.target as HTMLSelectElement).value"
+    >
+      <option v-for="name in executions.categories" :key="name">{{ name }}</option>
+    </select>
+    <select v-model="views.grouping" class="fixed" aria-label="Group by">
+      <option value="op">By op</option>
+      <option value="mnemonic">By mnemonic</option>
+      <option value="block" :disabled="all && views.grouping !== 'treemap'">By block</option>
+      <option value="snippet" :disabled="focus.source.kind !== 'lir'">By snippet</option>
+      <option value="treemap">Treemap</option>
+    </select>
+  </SubjectBar>
+  <MethodTreemap v-if="focus.source && views.grouping === 'treemap'" />
+  <template v-else-if="shown && shown.view.account.statistics.totalBytes > 0">
+    <StatisticsTable v-if="shown.view.rows.length > 0" :view="shown.view" :grouping="shown.grouping" />
+    <p v-else class="empty">
+      {{ all && shown.grouping === 'block' ? 'Pick a method to see its blocks.' : NO_ROWS[shown.grouping] }}
+    </p>
+    <StatisticsTotals v-model:account="account" :view="shown.view" />
+  </template>
+  <p v-else-if="shown" class="empty">There is no machine code here to count.</p>
+  <NothingToShow v-else topic="code statistics" :failure="failure" />
+</template>
+
+<style scoped>
+.scope {
+  font-weight: 600;
+}
+select {
+  field-sizing: content;
+}
+.fixed {
+  flex: none;
+}
+</style>

@@ -1,0 +1,27 @@
+import { defineStore } from 'pinia'
+import { computed, shallowRef } from 'vue'
+import type { PhaseChoice } from '../../main/workspace/inspection/code-view'
+import type { Grouping } from '../../main/workspace/inspection/statistics-view'
+import { useFocus } from './focus'
+import { preferences } from './preferences'
+
+export type StatisticsColumn = 'name' | 'bytes' | 'count' | 'average' | 'executed'
+
+/** How the user has set the panes up. A pane is unmounted while hidden, so it cannot keep this itself. */
+export const useViews = defineStore('views', () => {
+  const focus = useFocus()
+
+  return {
+    /** Null stands for the last. */
+    phase: shallowRef<PhaseChoice | null>(null),
+    diff: shallowRef(false),
+    /** Null stands for the machine code. */
+    graphPhase: shallowRef<PhaseChoice | null>(null),
+    allMethods: shallowRef(false),
+    grouping: shallowRef<Grouping | 'treemap'>('op'),
+    category: shallowRef('all'),
+    sort: shallowRef<{ column: StatisticsColumn; descending: boolean }>({ column: 'bytes', descending: true }),
+    /** The methods that totals cover. A new object whenever the source changes. */
+    scope: computed(() => focus.target && { sourceId: focus.target.sourceId, hideLibraries: preferences.hideLibraries })
+  }
+})

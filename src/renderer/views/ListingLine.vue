@@ -1,0 +1,133 @@
+<script setup lang="ts">
+import type { ListingRow } from '../../main/analysis/listing'
+import type { ListingView } from '../../main/workspace/inspection/code-view'
+import { formatNumber, formatShort } from '../ui/format'
+import CodeText from './CodeText.vue'
+import { heatShare } from './links'
+import { formatOffset } from './names'
+
+defineProps<{ row: ListingRow; view: ListingView }>()
+defineEmits<{ follow: [offset: number] }>()
+</script>
+
+<template>
+  <div class="line mono" :class="[row.kind, row.owner && `in-${row.owner}`, { patched: row.patched }]">
+    <template v-if="row.kind === 'label'">{{ row.text }}:</template>
+    <template v-else-if="row.kind === 'op'">
+      <span class="text ellipsis" :title="row.text">{{ row.text }}</span>
+      <span v-if="row.owner === 'instrument' || row.owner === 'slow-path'" class="badge">
+        {{ row.owner === 'instrument' ? 'instrument' : 'slow path' }}
+      </span>
+      <span class="dim aside">{{ row.line === null ? '' : `line ${row.line} · ` }}{{ row.end - row.start }} B</span>
+    </template>
+    <span v-else-if="row.kind === 'note'" class="text ellipsis" :title="row.text">; {{ row.text }}</span>
+    <template v-else>
+      <span
+        v-if="view.basis"
+        class="times heat number"
+        :style="{ '--share': heatShare(row.times, view.hottest) }"
+        :title="row.times === null ? undefined : `${formatNumber(row.times)} × (${view.basis})`"
+      >
+        {{ row.times === null ? '' : formatShort(row.times) }}
+      </span>
+      <span class="offset dim">{{ formatOffset(row.start) }}</span>
+      <span class="hex dim ellipsis" :title="row.hex">{{ row.hex }}</span>
+      <span v-if="row.target !== null" class="text ellipsis">
+        <CodeText :text="row.text.slice(0, row.text.indexOf(' ') + 1)" />
+        <a @click.stop="$emit('follow', row.target)">{{ row.text.slice(row.text.indexOf(' ') + 1) }}</a>
+        <span class="direction dim" :class="row.target > row.start ? 'down' : 'up'" />
+      </span>
+      <CodeText v-else class="text ellipsis" :title="row.text" :text="row.text" />
+      <span v-if="row.patched" class="badge">patched</span>
+    </template>
+  </div>
+</template>
+
+<style scoped>
+.line {
+  display: flex;
+  flex: 1;
+  align-items: center;
+  gap: 8px;
+  min-width: 0;
+  height: 100%;
+  margin: 0 -8px 0 -6px;
+  padding: 0 8px 0 3px;
+  border-left: 3px solid transparent;
+  font-size: 11.5px;
+}
+.text {
+  flex: 1;
+}
+.label {
+  color: var(--syntax-label);
+  font-weight: 700;
+}
+.op {
+  padding-left: 11px;
+  background: color-mix(in srgb, var(--text) 5%, transparent);
+}
+.note {
+  padding-left: 11px;
+  color: var(--syntax-comment);
+  font-style: italic;
+}
+.aside,
+.badge {
+  font-family: var(--font);
+  font-size: 10.5px;
+}
+.times {
+  flex: none;
+  width: calc(6ch + 6px);
+  height: 100%;
+  padding-right: 3px;
+  line-height: var(--row-height);
+}
+.offset:first-child {
+  margin-left: 8px;
+}
+.hex {
+  flex: none;
+  width: 14.2ch;
+}
+a {
+  color: var(--syntax-label);
+  cursor: pointer;
+  text-decoration: underline;
+}
+.up::after {
+  content: ' ↑';
+}
+.down::after {
+  content: ' ↓';
+}
+.in-alignment {
+  opacity: 0.65;
+}
+.in-instrument:not(.label) {
+  border-left: 3px dotted var(--instrument);
+  background: color-mix(in srgb, var(--instrument) 7%, transparent);
+  color: var(--instrument);
+  font-style: italic;
+}
+.patched {
+  border-left: 3px solid var(--patched);
+  color: var(--patched);
+}
+.patched .hex {
+  color: inherit;
+  font-weight: 700;
+  text-decoration: underline;
+}
+@container (width > 640px) {
+  .hex {
+    width: 24.2ch;
+  }
+}
+@container (width < 380px) {
+  .hex {
+    display: none;
+  }
+}
+</style>

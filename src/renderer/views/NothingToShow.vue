@@ -1,0 +1,31 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import { useFocus } from '../stores/focus'
+
+/** Says why a pane has no `topic` to show. Its slot is the reason where the focus itself is sound. */
+const {
+  topic,
+  failure = null,
+  needsCode = true
+} = defineProps<{ topic: string; failure?: string | null; needsCode?: boolean }>()
+const focus = useFocus()
+
+const reason = computed(() => {
+  if (!focus.source) return `Open a LIR file, or pick a method of a dump, to see its ${topic}.`
+  if (focus.subject === undefined) return ''
+  if (!focus.subject) {
+    if (focus.source.kind === 'lir') return `Write a function that assembles to see its ${topic}.`
+    if (focus.methodKey === null) return `Pick a method in the list to see its ${topic}.`
+    return 'This method is not in the dumps at the moment. It comes back here as soon as a file has it again.'
+  }
+  if (!needsCode || focus.subject.shown >= 0) return failure
+  return 'The dumps name this method but hold no code for it. HotSpot prints code with -XX:+UnlockDiagnosticVMOptions -XX:+PrintAssembly, and Graal with -Dgraal.Dump=:1 -Dgraal.PrintCFG=true.'
+})
+</script>
+
+<template>
+  <p class="empty">
+    <template v-if="reason !== null">{{ reason }}</template>
+    <slot v-else />
+  </p>
+</template>

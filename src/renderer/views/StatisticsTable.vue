@@ -1,0 +1,250 @@
+<script setup lang="ts">
+import { computed, shallowRef, useTemplateRef } from 'vue'
+import type { Grouping, Spender, StatisticsRow, StatisticsView } from '../../main/workspace/inspection/statistics-view'
+import { api } from '../api'
+import { useFetched } from '../stores/fetched'
+import { useFocus } from '../stores/focus'
+import { useViews, type StatisticsColumn } from '../stores/views'
+import { formatNumber, formatPercent, formatShort } from '../ui/format'
+import VirtualList from '../ui/VirtualList.vue'
+import { onSelectedElsewhere, useLinked } from './links'
+import QualifiedName from './QualifiedName.vue'
+
+const { view, grouping } = defineProps<{ view: StatisticsView; grouping: Grouping }>()
+
+const PANE = 'statistics'
+
+const TITLES = { op: 'Op', mnemonic: 'Mnemonic', block: 'Block', snippet: 'Snippet, inclusive' }
+const KINDS = { op: 'tag', mnemonic: 'mnemonic', block: 'block', snippet: null } as const
+
+const VALUES: Record<Exclude<StatisticsColumn, 'name'>, (row: StatisticsRow) => number> = {
+  bytes: ({ bytes }) => bytes,
+  count: ({ count }) => count,
+  average: ({ bytes, count }) => (count > 0 ? bytes / count : 0),
+  executed: ({ executed }) => executed ?? -1
+}
+
+const focus = useFocus()
+const views = useViews()
+const linked = useLinked()
+const list = useTemplateRef('list')
+
+const columns = computed((): [StatisticsColumn, string][] => [
+  ['name', TITLES[grouping]],
+  ['bytes', 'Bytes'],
+  ['count', grouping === 'block' ? 'Ops' : 'Count'],
+  ['average', 'Avg'],
+  ...(view.executions
+    ? [['executed', view.executions.basis === 'measured' ? 'Executed' : 'Estimated'] as [StatisticsColumn, string]]
+    : [])
+])
+
+const sorted = computed(() => {
+  const { column, descending } = views.sort
+  const { compare } = new Intl.Collator('en', { numeric: true })
+  const ascending = (a: StatisticsRow, b: StatisticsRow): number =>
+    column === 'name' ? compare(a.name, b.name) : VALUES[column](a) - VALUES[column](b)
+  return view.rows.toSorted((a, b) => (descending ? ascending(b, a) : ascending(a, b)))
+})
+
+const largest = computed(() => ({
+  bytes: view.rows.reduce((most, { bytes }) => Math.max(most, bytes), 1),
+  executed: view.rows.reduce((most, { executed }) => Math.max(most, executed ?? 0), Number.MIN_VALUE)
+}))
+
+/** The row whose top spenders are listed under it. */
+const expanded = shallowRef<string | null>(null)
+const { data: spending } = useFetched(() => {
+  const name = expanded.value
+  return (
+    name !== null && views.scope && api.inspection.spenders(views.scope, grouping, name).then((top) => ({ name, top }))
+  )
+})
+
+const lines = computed(() =>
+  sorted.value.flatMap((row): { row: StatisticsRow; spender?: Spender }[] => {
+    const top = row.name === expanded.value && row.name === spending.value?.name ? spending.value.top : null
+    return [{ row }, ...(top ?? []).map((spender) => ({ row, spender }))]
+  })
+)
+
+onSelectedElsewhere(
+  PANE,
+  () => grouping,
+  () => list.value?.reveal(lines.value.findIndex((_, index) => isSelected(index)))
+)
+
+function sortBy(column: StatisticsColumn): void {
+  views.sort = { column, descending: views.sort.column === column ? !views.sort.descending : column !== 'name' }
+}
+
+function isSelected(index: number): boolean {
+  const { row, spender } = lines.value[index]
+  const kind = KINDS[grouping]
+  if (spender || !kind) return false
+  const { selection } = focus
+  return selection?.kind === kind ? selection.name === row.name : linked.value[`${kind}s`].has(row.name)
+}
+
+function select({ name }: StatisticsRow): void {
+  const kind = KINDS[grouping]
+  if (kind) focus.select({ kind, name }, PANE)
+}
+
+/** A click also opens the row; the arrow keys leave that to Enter. */
+function pick(index: number, event: Event): void {
+  select(lines.value[index].row)
+  if (event instanceof MouseEvent) open(index)
+}
+
+function open(index: number): void {
+  const { row, spender } = lines.value[index]
+  if (spender) {
+    focus.show(focus.sourceId, spender.methodKey, spender.choice)
+    select(row)
+  } else if (grouping !== 'block') expanded.value = expanded.value === row.name ? null : row.name
+}
+</script>
+
+<template>
+  <div class="statistics" :class="{ executions: view.executions }">
+    <div class="row header" role="row">
+      <button
+        v-for="[column, title] in columns"
+        :key="column"
+        :class="column"
+        role="columnheader"
+        :aria-sort="views.sort.column === column ? (views.sort.descending ? 'descending' : 'ascending') : undefined"
+        @click="sortBy(column)"
+      >
+        {{ title }}
+      </button>
+    </div>
+    <VirtualList
+      ref="list"
+      label="Code statistics"
+      :count="lines.length"
+      :is-selected="isSelected"
+      @pick="pick"
+      @open="open"
+      @keydown.esc="focus.select(null, PANE)"
+    >
+      <template #default="{ index }">
+        <template v-for="{ row, spender } in [lines[index]]" :key="row.name">
+          <QualifiedName v-if="spender" class="name spender" :name="spender.name" />
+          <span v-else class="name mono ellipsis" :title="row.name">{{ row.name }}</span>
+          <span class="bytes meter" :class="{ dim: spender }">
+            <span v-if="!spender" class="track"
+              ><span class="bar" :style="{ '--share': row.bytes / largest.bytes }"
+            /></span>
+            <span class="value number">{{ formatNumber((spender ?? row).bytes) }}</span>
+            <span class="share number dim">
+              {{ formatPercent((spender ?? row).bytes / (view.account.statistics.totalBytes || 1)) }}
+            </span>
+          </span>
+          <span class="count number">{{ formatNumber((spender ?? row).count) }}</span>
+          <span class="average number dim">{{ VALUES.average({ ...row, ...spender }).toFixed(1) }}</span>
+          <span v-if="view.executions" class="executed meter">
+            <template v-if="!spender && row.executed !== null">
+              <span class="track"><span class="bar" :style="{ '--share': row.executed / largest.executed }" /></span>
+              <span class="value number" :title="formatNumber(row.executed)">{{ formatShort(row.executed) }}</span>
+            </template>
+          </span>
+        </template>
+      </template>
+    </VirtualList>
+  </div>
+</template>
+
+<style scoped>
+.statistics {
+  display: flex;
+  flex: 1;
+  flex-direction: column;
+  min-height: 60px;
+  container-type: inline-size;
+}
+.header {
+  flex: none;
+  overflow: hidden;
+  border-bottom: 1px solid var(--border);
+  scrollbar-gutter: stable;
+}
+.header,
+.header button:hover {
+  background: none;
+}
+.header button {
+  height: 100%;
+  padding: 0;
+  border: 0;
+  background: none;
+  color: var(--text-dim);
+  font-weight: 600;
+  text-align: right;
+}
+.name,
+.header .name {
+  flex: 3 1 0;
+  text-align: left;
+}
+.name.mono {
+  font-size: 11.5px;
+}
+.spender {
+  color: var(--accent);
+  cursor: pointer;
+}
+.spender::before {
+  padding: 0 4px;
+  color: var(--text-dim);
+  content: '↳';
+}
+.bytes {
+  flex: 1 0 110px;
+}
+.executed {
+  flex: 1 0 60px;
+}
+.count {
+  flex: 0 0 48px;
+}
+.average {
+  flex: 0 0 36px;
+}
+.meter {
+  display: flex;
+  align-items: center;
+  justify-content: flex-end;
+  gap: 4px;
+  min-width: 0;
+}
+.track {
+  display: flex;
+  flex: 1;
+}
+.executed .bar {
+  background: var(--heat);
+}
+.value {
+  min-width: var(--value-width, 40px);
+}
+.share {
+  width: 40px;
+  font-size: 11px;
+}
+@container (width < 520px) {
+  .executions .average {
+    display: none;
+  }
+}
+@container (width < 360px) {
+  .average,
+  .share {
+    display: none;
+  }
+  .bytes {
+    flex-basis: 60px;
+  }
+}
+</style>

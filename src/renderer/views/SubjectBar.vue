@@ -1,0 +1,50 @@
+<script setup lang="ts">
+import { useFocus } from '../stores/focus'
+import { shortName } from './names'
+
+const { named = true, picker = true } = defineProps<{ named?: boolean; picker?: boolean }>()
+const focus = useFocus()
+
+function choose(event: Event): void {
+  const option = focus.subject?.compilations[(event.target as HTMLSelectElement).selectedIndex]
+  if (option) focus.choose(option.choice)
+}
+</script>
+
+<template>
+  <div class="toolbar subject-bar">
+    <slot name="start" />
+    <template v-if="focus.subject">
+      <strong v-if="named" class="name ellipsis" :title="focus.subject.method.name">
+        {{ shortName(focus.subject.method) }}
+      </strong>
+      <select
+        v-if="picker && focus.subject.compilations.length > 1"
+        aria-label="Compilation"
+        :title="focus.subject.compilations[focus.subject.shown]?.file"
+        :value="focus.subject.shown"
+        @change="choose"
+      >
+        <option v-for="({ title }, index) in focus.subject.compilations" :key="index" :value="index">
+          {{ title }}
+        </option>
+      </select>
+    </template>
+    <span v-if="focus.source?.stale" class="badge warning" title="The text has errors. This is its last good result.">
+      stale
+    </span>
+    <span class="spacer" />
+    <slot />
+  </div>
+</template>
+
+<style scoped>
+.name {
+  flex-shrink: 3;
+  min-width: 4ch;
+  font-weight: 600;
+}
+.spacer {
+  margin-left: -6px;
+}
+</style>

@@ -1,0 +1,45 @@
+import { computed, watch, type ComputedRef } from 'vue'
+import type { Links } from '../../main/analysis/selection'
+import { useFocus } from '../stores/focus'
+
+type Linked = { [Kind in Exclude<keyof Links, 'ranges'>]: ReadonlySet<Links[Kind][number] | null> } & {
+  overlaps(range: { start: number; end: number }): boolean
+}
+
+/** The selection, in a form that every drawn row can ask cheaply. */
+export function useLinked(): ComputedRef<Linked> {
+  const focus = useFocus()
+  return computed(() => {
+    const { lines, ops, blocks, tags, mnemonics, sites, ranges } = focus.links
+    return {
+      lines: new Set(lines),
+      ops: new Set(ops),
+      blocks: new Set(blocks),
+      tags: new Set(tags),
+      mnemonics: new Set(mnemonics),
+      sites: new Set(sites),
+      overlaps: ({ start, end }) => ranges.some((range) => range.start < end && start < range.end)
+    }
+  })
+}
+
+/** Calls `reveal` when another pane selects something, and when `content` is redrawn under a selection. */
+export function onSelectedElsewhere(pane: string, content: () => unknown, reveal: () => unknown): void {
+  const focus = useFocus()
+  watch(
+    [() => focus.links, content],
+    ([, now], [, before]) => focus.selection && (focus.selectedIn !== pane || now !== before) && reveal(),
+    { flush: 'post' }
+  )
+}
+
+/** Calls `reset` when the panes turn to another method or compilation, but not when the same one is updated. */
+export function onSubjectChange(reset: () => void): void {
+  const focus = useFocus()
+  watch([() => focus.subject?.methodKey, () => focus.subject?.shown], reset)
+}
+
+/** A logarithmic scale, on which code that runs once is still seen beside a hot loop. */
+export function heatShare(times: number | null, hottest: number): number {
+  return times && hottest > 0 ? Math.log1p(times) / Math.log1p(hottest) : 0
+}

@@ -1,0 +1,63 @@
+import { TreemapChart, type TreemapSeriesOption } from 'echarts/charts'
+import { init, use, type EChartsType } from 'echarts/core'
+import { SVGRenderer } from 'echarts/renderers'
+import type { TreemapNode } from '../../main/workspace/inspection/treemap-view'
+
+use([TreemapChart, SVGRenderer])
+
+/** Muted, and dark enough for white text in either theme. */
+const PALETTE = ['#3f6fae', '#2f8079', '#8263b0', '#a8672f', '#587f3c', '#a85673', '#5b6b82']
+
+export interface Tile {
+  name: string
+  value: number
+  /** The names from the outermost tile to this one. */
+  path: string[]
+  node: TreemapNode
+  children?: Tile[]
+}
+
+export function createChart(element: HTMLElement): EChartsType {
+  return init(element, null, { renderer: 'svg' })
+}
+
+export function treemapOption(
+  nodes: readonly TreemapNode[],
+  selectedKey: string | undefined
+): { series: TreemapSeriesOption } {
+  const style = getComputedStyle(document.documentElement)
+  const [background, text] = ['--bg', '--text'].map((token) => style.getPropertyValue(token))
+  const tileOf = (node: TreemapNode, outer: string[], color: string): Tile => {
+    const path = [...outer, node.name]
+    const selected = node.methodKey !== undefined && node.methodKey === selectedKey
+    const children = node.children?.map((child, index) =>
+      tileOf(child, path, outer.length === 0 && child.children ? colorOf(index) : color)
+    )
+    const itemStyle = { color, ...(selected && { borderColor: text, borderWidth: 2 }) }
+    return { name: node.name, value: node.bytes, path, node, children, ...{ itemStyle } }
+  }
+  return {
+    series: {
+      type: 'treemap',
+      data: nodes.map((node, index) => tileOf(node, [], colorOf(index))),
+      left: 0,
+      right: 0,
+      top: 0,
+      bottom: 0,
+      animation: false,
+      roam: false,
+      nodeClick: false,
+      breadcrumb: { show: false },
+      visibleMin: 12,
+      label: { color: '#ffffff', fontSize: 11, formatter: ({ name }) => name },
+      upperLabel: { show: true, height: 16, color: text, fontSize: 11, formatter: ({ name }) => name },
+      itemStyle: { borderColor: background, borderWidth: 1, gapWidth: 0 },
+      emphasis: { disabled: true },
+      levels: [{ upperLabel: { show: false } }]
+    }
+  }
+}
+
+function colorOf(index: number): string {
+  return PALETTE[index % PALETTE.length]
+}
