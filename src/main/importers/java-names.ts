@@ -73,7 +73,7 @@ export function parseJavaMethod(spelling: string, bytecodeBytes: number | null =
   const quoted = /^\{method\} (?:\{\w+\} )?'([^']+)' '([^']+)' in '([^']+)'/.exec(spelling)
   if (quoted) return javaMethod(quoted[3], quoted[1], descriptorParameters(quoted[2]), bytecodeBytes)
 
-  const text = spelling.trim().replace(/^(?:static |synchronized |virtual )+/, '')
+  const text = spelling.trim()
   const open = text.lastIndexOf('(')
   const name = open < 0 ? text : text.slice(0, open)
   const signature = open < 0 ? '' : text.slice(open)
@@ -89,7 +89,8 @@ export function parseJavaMethod(spelling: string, bytecodeBytes: number | null =
 /** Class and member. Kotlin and Groovy allow spaces in a member's name. */
 function splitName(name: string, hasSignature: boolean): [string, string] | null {
   const colons = name.indexOf('::')
-  if (colons >= 0) return [name.slice(0, colons), name.slice(colons + 2)]
+  // Modifiers come first.
+  if (colons >= 0) return [name.slice(name.lastIndexOf(' ', colons) + 1, colons), name.slice(colons + 2)]
   if (!hasSignature) return null
   const cut = name.endsWith(' ') ? name.indexOf(' ') : name.lastIndexOf('.')
   return cut < 0 ? null : [name.slice(0, cut), name.slice(cut + 1).trimEnd()]
