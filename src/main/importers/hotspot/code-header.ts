@@ -1,6 +1,6 @@
 import type { Method } from '../../model/method'
 import { DamagedRecord, type FileFacts } from '../importer'
-import { parseJavaMethod } from '../java-names'
+import { descriptorParameters, javaMethod, parseJavaMethod } from '../java-names'
 import { announcedMethod } from './log-facts'
 import { unescapeTty } from './xml'
 
@@ -34,8 +34,10 @@ const COMPILERS = new Map([
 
 /** Time, id, attributes and tier. */
 const NUMBERS = /^Compiled method \(\S+\) +\d+ +(\d+) [ %sbn!]*(?:([0-4-]) +)?$/
-const NAME_END = /(?: @ (\d+))? \((?:(\d+) bytes|native)\)/
-const METHOD_COMMENT = /# (\{method\}[^\n]*)/
+/** A method-handle intrinsic has a shorthand signature after its name. */
+const NAME_END = /(?:\([A-Z]*\)[A-Z])?(?: @ (\d+))? \((?:(\d+) bytes|native)\)/
+const METHOD_COMMENT = /^[^']*'([^'\n]+)'[^']+'(\([^'\n]+)'[^']+'([^'\n]+)'/
+const MAX_COMMENT_LENGTH = 4096
 
 export function parseLayout(text: string): CodeLayout {
   const main = parseSection(text, 'main code')
@@ -66,7 +68,7 @@ export function parseHeader(text: string, facts: FileFacts): CodeHeader {
   const end = colons < 0 ? null : NAME_END.exec(title.slice(colons))
   const titled = end && parseJavaMethod(title.slice(nameStart, colons + end.index))
   const { compileId, tier } = parseNumbers(title.slice(0, nameStart))
-  const commented = parseJavaMethod(decode(METHOD_COMMENT.exec(text)?.[1] ?? ''))
+  const commented = parseMethodComment(text)
   const method = announcedMethod(facts, compileId) ?? reconcile(titled, commented)
   if (!method) throw new DamagedRecord('Skipped a compiled method whose name is damaged.')
   return {
@@ -80,6 +82,14 @@ export function parseHeader(text: string, facts: FileFacts): CodeHeader {
 
 export function decode(latin1: string): string {
   return unescapeTty(Buffer.from(latin1, 'latin1').toString())
+}
+
+function parseMethodComment(text: string): Method | null {
+  const start = text.indexOf('# {method}')
+  if (start < 0) return null
+  const [comment] = text.slice(start, start + MAX_COMMENT_LENGTH).split(/\n {2}[#0]/, 1)
+  const [, member, descriptor, holder] = METHOD_COMMENT.exec(decode(comment)) ?? []
+  return holder ? javaMethod(holder, member, descriptorParameters(descriptor)) : null
 }
 
 function parseNumbers(text: string): Pick<CodeHeader, 'compileId' | 'tier'> {

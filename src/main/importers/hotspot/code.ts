@@ -1,4 +1,4 @@
-import { measure } from '../../analysis/measure'
+import { instructionRanges, measure } from '../../analysis/measure'
 import type { Architecture, CompilationDetail } from '../../model/compilation'
 import { decode, isX86 } from '../../x64/decoder'
 import { DamagedRecord, type DumpRecord, type Importer } from '../importer'
@@ -89,7 +89,7 @@ export const hotspotCode: Importer = {
     if (!code || !isX86(architecture)) return detail
 
     const { address, mainBytes } = layout
-    const all = decode(code, architecture, { address })
+    const all = instructionRanges({ code, spans }).flatMap((range) => decode(code, architecture, { range, address }))
     const constants = parseConstants(preamble, address)
     const notes = placeNotes(comments, all, constants)
     const end = spans.findLast(({ kind, end }) => kind !== 'alignment' && end <= mainBytes)?.end ?? 0

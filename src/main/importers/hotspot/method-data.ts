@@ -6,6 +6,10 @@ import { countLines, nextLine } from '../lines'
 import { parseSite, parseTypes } from './profile-site'
 import { unescapeTty } from './xml'
 
+const SEPARATOR = '-'.repeat(72)
+/** Where this comes before the next separator, the slower search for other records can be spared. */
+const LAST_LINE = /(?:return|athrow)\r?\n$/
+
 /** How many lines of program output may stand between the dashes and a method's counters. */
 const MAX_HEADER_LINES = 40
 
@@ -27,7 +31,10 @@ export const hotspotMethodData: Importer = {
   opening: /(?<!-|ldc |ldc_w )-{72}(?!-)/,
 
   length(bytes, seenBytes, nextOpening) {
-    const end = nextOpening(seenBytes || nextLine(bytes, 0))
+    const from = seenBytes || nextLine(bytes, 0)
+    const separator = bytes.indexOf(SEPARATOR, from)
+    const isWhole = separator > 0 && LAST_LINE.test(bytes.toString('latin1', Math.max(separator - 20, 0), separator))
+    const end = isWhole ? separator : nextOpening(from)
     const own = bytes.subarray(0, end ?? undefined)
     if (own.includes('invocation_count') || own.includes('mdo size')) return end
     return end !== null || own.includes('Total MDO size') || countLines(own) > MAX_HEADER_LINES ? 0 : null

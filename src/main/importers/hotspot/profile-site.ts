@@ -37,8 +37,9 @@ export function parseSite(at: number, bytecode: string, text: string): ProfileSi
     methods: null
   }
   const head = /Data.*/.exec(text)?.[0] ?? ''
-  const traps = Array.from(head.matchAll(TRAP), ([, own, root, reason]) => own ?? `${reason} in ${unescapeJava(root)}`)
-  if (traps.length > 0) site.traps = traps
+  if (head.includes('trap')) {
+    site.traps = Array.from(head.matchAll(TRAP), ([, own, root, reason]) => own ?? `${reason} in ${unescapeJava(root)}`)
+  }
   const types = parseTypes(text, kind === 'ParametersTypeData' ? 'parameter' : 'argument')
   if (types.length > 0) site.types = types
   if (kind === 'ReceiverTypeData' && (field(head, 'flags') ?? 0) & NULL_SEEN_FLAG) site.nullSeen = true
@@ -46,6 +47,7 @@ export function parseSite(at: number, bytecode: string, text: string): ProfileSi
 }
 
 export function parseTypes(text: string, role: 'argument' | 'parameter'): NonNullable<ProfileSite['types']> {
+  if (!text.includes(': stack(') && !text.includes('return type')) return []
   return Array.from(text.matchAll(TYPE_ROW), ([, index, name, primitive, dimensions, state, nullSeen = '']) => ({
     slot: index === undefined ? 'return' : `${role} ${index}`,
     seen: (state ?? className(name, primitive, dimensions)) + nullSeen

@@ -3,6 +3,7 @@ import type { Architecture, Span, SpanKind } from '../../model/compilation'
 import type { Tally } from '../../model/statistics'
 import { isX86, MNEMONICS, walk } from '../../x64/decoder'
 import type { CodeLayout } from './code-header'
+import { findOverwritten } from './patch-sites'
 
 const MAIN_CODE = 'main code'
 
@@ -24,7 +25,9 @@ const CLASSES: readonly [name: string, mnemonics: RegExp][] = [
   ['floating point and vector', /^(?:[vfk]|p(?!refetch)|cvt)|[sp][sd]$/]
 ]
 
-const CLASS_OF = MNEMONICS.map((mnemonic) => CLASSES.find(([, pattern]) => pattern.test(mnemonic))?.[0] ?? 'other')
+const CLASS_OF = MNEMONICS.map(
+  (mnemonic) => `${MAIN_CODE}: ${CLASSES.find(([, pattern]) => pattern.test(mnemonic))?.[0] ?? 'other'}`
+)
 const HLT = MNEMONICS.indexOf('hlt')
 
 export interface Sections {
@@ -43,39 +46,40 @@ export function divideCode(
   { mainBytes, totalBytes }: CodeLayout,
   verifiedEntry: number
 ): Sections {
-  const sections = [
-    span(0, verifiedEntry, 'frame', 'entry check'),
-    span(verifiedEntry, mainBytes, 'op', MAIN_CODE),
-    span(mainBytes, totalBytes, 'stub', 'stub code')
-  ].filter(({ start, end }) => start < end)
+  const decodable = code && isX86(architecture)
+  const sections = [span(0, verifiedEntry, 'frame', 'entry check')]
+  let next = verifiedEntry
+  for (const { start, end } of decodable ? findOverwritten(code, verifiedEntry, mainBytes) : []) {
+    sections.push(span(next, start, 'op', MAIN_CODE), span(start, end, 'data', 'patch site'))
+    next = end
+  }
+  sections.push(span(next, mainBytes, 'op', MAIN_CODE), span(mainBytes, totalBytes, 'stub', 'stub code'))
 
   const spans: Span[] = []
-  const entries: Tally[] = []
-  for (const section of sections) {
-    const classes = new Map<string, Tally>()
-    let end = section.end
-    if (code && isX86(architecture)) {
+  const entries = new Map<string, Tally>()
+  for (const section of sections.filter(({ start, end }) => start < end)) {
+    const isWalked = decodable && section.kind !== 'data'
+    const isMain = section.tag === MAIN_CODE
+    let end = isWalked ? section.start : section.end
+    if (isWalked) {
       // C1 also uses hlt as an instruction, so a run of them is padding only if nothing follows.
-      end = section.start
       walk(code, architecture, section, (offset, length, mnemonic) => {
         if (mnemonic === HLT) return
-        if (offset > end) add(classes, CLASS_OF[HLT], offset - end, offset - end)
-        add(classes, CLASS_OF[mnemonic], length, 1)
+        if (isMain && offset > end) add(entries, CLASS_OF[HLT], offset - end, offset - end)
+        if (isMain) add(entries, CLASS_OF[mnemonic], length, 1)
         end = offset + length
       })
     }
-    spans.push({ ...section, end })
+    if (!(isWalked && isMain)) add(entries, section.tag, end - section.start, 1)
+    spans.push({ ...section, end, resumes: isMain && section.start > verifiedEntry })
     if (end < section.end) spans.push(span(end, section.end, 'alignment', 'padding'))
-    if (section.tag !== MAIN_CODE || classes.size === 0)
-      entries.push({ name: section.tag, bytes: end - section.start, count: 1 })
-    else for (const tally of classes.values()) entries.push(tally)
   }
-  return { spans, entries: entries.sort(largestFirst) }
+  return { spans, entries: [...entries.values()].sort(largestFirst) }
 }
 
-function add(classes: Map<string, Tally>, name: string, bytes: number, count: number): void {
-  let tally = classes.get(name)
-  if (!tally) classes.set(name, (tally = { name: `${MAIN_CODE}: ${name}`, bytes: 0, count: 0 }))
+function add(entries: Map<string, Tally>, name: string, bytes: number, count: number): void {
+  let tally = entries.get(name)
+  if (!tally) entries.set(name, (tally = { name, bytes: 0, count: 0 }))
   tally.bytes += bytes
   tally.count += count
 }
