@@ -1,5 +1,17 @@
 import type { CommandSet } from './command'
+import { editCommands } from './editor/edit-commands'
+import { fileCommands } from './editor/file-commands'
+import { helpCommands } from './frame/help-commands'
+import { runCommands } from './run/run-commands'
 import { viewCommands } from './frame/view-commands'
+import { inspectionCommands } from './views/commands'
 
 /** The palette, the shortcuts and the menus all come from these, in this order. */
-export const COMMAND_SETS: readonly CommandSet[] = [viewCommands]
+export const COMMAND_SETS: readonly CommandSet[] = [
+  fileCommands,
+  editCommands,
+  runCommands,
+  helpCommands,
+  viewCommands,
+  inspectionCommands
+]

@@ -1,5 +1,13 @@
 import type { Component } from 'vue'
 import EditorPane from './editor/EditorPane.vue'
+import PatchesPane from './run/PatchesPane.vue'
+import RunPane from './run/RunPane.vue'
+import CountersPane from './panes/CountersPane.vue'
+import GraphPane from './panes/GraphPane.vue'
+import MachineCodePane from './panes/MachineCodePane.vue'
+import PassesPane from './panes/PassesPane.vue'
+import ProfilePane from './panes/ProfilePane.vue'
+import StatisticsPane from './panes/StatisticsPane.vue'
 
 /**
  * Where a pane stands in the default layout. Panes of one area are tabs, the first in front.
@@ -19,4 +27,14 @@ export interface Pane {
   onDemand?: boolean
 }
 
-export const PANES: readonly Pane[] = [{ id: 'editor', title: 'Editor', area: 'editor', component: EditorPane }]
+export const PANES: readonly Pane[] = [
+  { id: 'editor', title: 'Editor', area: 'editor', component: EditorPane },
+  { id: 'run', title: 'Run', area: 'results', component: RunPane },
+  { id: 'patches', title: 'Patches', area: 'results', component: PatchesPane },
+  { id: 'machine-code', title: 'Machine code', area: 'code', component: MachineCodePane },
+  { id: 'passes', title: 'Passes', area: 'code', component: PassesPane },
+  { id: 'graph', title: 'Graph', area: 'code', component: GraphPane },
+  { id: 'statistics', title: 'Code statistics', area: 'statistics', component: StatisticsPane },
+  { id: 'profile', title: 'Method profile', area: 'profile', component: ProfilePane },
+  { id: 'counters', title: 'Counters', area: 'results', component: CountersPane }
+]

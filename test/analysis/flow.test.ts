@@ -1,0 +1,47 @@
+import { expect, test } from 'vitest'
+import { blocksFromJumps, findLoops } from '../../src/main/analysis/flow'
+import { countedLoop } from './counted-loop'
+
+/** `a>bc` is a block `a` with the successors `b` and `c`. */
+function loopsOf(graph: string) {
+  const blocks = graph.split(' ').map(([name, , ...successors]) => {
+    return { name, loopDepth: 0, frequency: null, successors: successors.map((to) => ({ to, weight: null })) }
+  })
+  return Object.fromEntries(Object.entries(findLoops(blocks)).map(([name, map]) => [name, Object.fromEntries(map)]))
+}
+
+test('nests loops, and allows several back edges to one header', () => {
+  expect(loopsOf('a>b b>cz c>d d>de e>cfb f>b z>')).toEqual({
+    loopOf: { b: 'b', c: 'c', d: 'd', e: 'c', f: 'b' },
+    parents: { b: null, c: 'b', d: 'c' },
+    latches: { b: ['f', 'e'], c: ['e'], d: ['d'] }
+  })
+})
+
+test('sees no loop in a diamond, and one in an irreducible cycle', () => {
+  expect(loopsOf('a>bc b>d c>d d>').loopOf).toEqual({})
+  expect(loopsOf('a>bc b>c c>bd d>').loopOf).toEqual({ b: 'b', c: 'b' })
+})
+
+test('follows a chain deeper than the call stack', () => {
+  const blocks = Array.from({ length: 30_000 }, (_, index) => {
+    return {
+      name: `B${index}`,
+      loopDepth: 0,
+      frequency: null,
+      successors: [{ to: `B${(index + 1) % 30_000}`, weight: null }]
+    }
+  })
+  expect(findLoops(blocks).loopOf.size).toBe(30_000)
+})
+
+test('finds blocks from the jumps', () => {
+  const blocks = blocksFromJumps(countedLoop({ blocks: [] }))
+  expect(blocks.map(({ name, successors }) => [name, ...successors.map(({ to }) => to)].join(' '))).toEqual([
+    '.L0 .L4',
+    '.L4 .L14 .L4',
+    '.L14 .L16 .L17',
+    '.L16 .L17',
+    '.L17'
+  ])
+})
