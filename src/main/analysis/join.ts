@@ -1,15 +1,17 @@
-import type { Compilation } from '../model/compilation'
-import type { Contents } from '../model/contents'
+/**
+ * Joins code, profiles and counters by method. Files are grouped into runs (`runs.ts`), a run's records by class, and
+ * each class is joined by itself (`join-class.ts`). That keeps the work after a change to the classes that it touched.
+ */
+import { type Contents, emptyContents } from '../model/contents'
 import type { Method } from '../model/method'
-import type { Counter, MethodProfile } from '../model/profile'
 import type { MethodEntry, Survey } from '../model/survey'
-import { compareText, groupBy } from './collections'
-import { familyOf, MethodTable, parametersOf, withoutRunSpecifics } from './method-table'
+import { compareText } from './collections'
+import { joinClass, RECORD_KINDS, type Records } from './join-class'
+import { withoutRunSpecifics } from './method-table'
 import { groupIntoRuns, hasCode, type Run } from './runs'
 
 /**
- * Joins code, profiles and counters by method, each run within itself. The result does not depend on the order of
- * the files.
+ * Each run is joined within itself. The result does not depend on the order of the files.
  *
  * @param attached Files from other runs, whose profiles and counters serve all methods that lack their own.
  * @param named Paths that the user named one by one. Those that have no code, and lie with none, count as attached.
@@ -19,27 +21,55 @@ export function join(
   attached: readonly Contents[] = [],
   named: readonly string[] = []
 ): Survey {
-  const files = byPath([...contents, ...attached])
-  const runs = groupIntoRuns(byPath(contents))
-  const lenders = byPath([...attached, ...namedCompanions(runs, new Set(named))])
-  const joins = runs.map((run) => new RunJoin(run))
-  const claimed = new Set<MethodProfile | Counter>()
+  return new Joiner().join(contents, attached, named)
+}
 
-  const profiles = tabulate('across runs', lenders, (file) => file.profiles)
-  for (const each of joins) each.matchProfiles(profiles, claimed)
-  for (const each of joins) each.addProfiledMethods(claimed)
-  for (const each of joins) each.matchCounters(lenders, claimed)
-  for (const each of joins) each.addCountedMethods(claimed)
+interface JoinedClass {
+  own: Records
+  lent: Records
+  entries: MethodEntry[]
+}
 
-  return {
-    files: files.map(({ file }) => file),
-    attached: lenders.map(({ file }) => file),
-    methods: joins.flatMap((each) => each.entries),
-    tables: runs.flatMap((run) =>
-      run.files.flatMap((file) => file.tables.map((table) => ({ ...table, run: run.path })))
-    ),
-    counters: files.flatMap((file) => file.counters),
-    problems: files.flatMap((file) => file.problems)
+const NOTHING: Records = emptyContents('')
+
+/** For joining again and again: a class whose records are the same objects as last time keeps its entries. */
+export class Joiner {
+  private lastRuns = new Map<string, Map<string, JoinedClass>>()
+
+  join(contents: readonly Contents[], attached: readonly Contents[], named: readonly string[]): Survey {
+    const files = byPath([...contents, ...attached])
+    const runs = groupIntoRuns(byPath(contents))
+    const lenders = byPath([...attached, ...namedCompanions(runs, new Set(named))])
+    const lent = splitByClass(lenders.map((file) => ({ ...file, compilations: [], decisions: [], traps: [] })))
+    this.lastRuns = new Map(runs.map((run) => [run.path, this.joinRun(run, lenders, lent)]))
+
+    const methods: MethodEntry[] = []
+    for (const classes of this.lastRuns.values()) {
+      for (const { entries } of classes.values()) for (const entry of entries) methods.push(entry)
+    }
+    return {
+      files: files.map(({ file }) => file),
+      attached: lenders.map(({ file }) => file),
+      methods: lenders.length > 0 ? withoutLoans(methods) : methods,
+      tables: runs.flatMap(({ files, path }) =>
+        files.flatMap(({ tables }) => tables.map((table) => ({ ...table, run: path })))
+      ),
+      counters: files.flatMap((file) => file.counters),
+      problems: files.flatMap((file) => file.problems)
+    }
+  }
+
+  private joinRun(run: Run, lenders: Contents[], lentByClass: Map<string, Records>): Map<string, JoinedClass> {
+    const borrows = hasCode(run.files) && !run.files.some((file) => lenders.some((lender) => lender.file === file.file))
+    const last = this.lastRuns.get(run.path)
+    const classes = new Map<string, JoinedClass>()
+    for (const [name, own] of splitByClass(byPath(run.files))) {
+      const lent = (borrows && lentByClass.get(name)) || NOTHING
+      const known = last?.get(name)
+      const isKnown = known && areSame(known.own, own) && areSame(known.lent, lent)
+      classes.set(name, isKnown ? known : { own, lent, entries: joinClass(run.path, own, lent) })
+    }
+    return classes
   }
 }
 
@@ -55,148 +85,48 @@ function namedCompanions(runs: readonly Run[], named: ReadonlySet<string>): Cont
   return codeless.flatMap((run) => run.files.filter(lends))
 }
 
-function tabulate<Item extends { method: Method | null }>(
-  scope: 'one run' | 'across runs',
-  files: readonly Contents[],
-  itemsOf: (file: Contents) => readonly Item[]
-): MethodTable<Item> {
-  const table = new MethodTable<Item>(scope)
-  for (const item of files.flatMap(itemsOf)) if (item.method) table.add(item.method, item)
-  return table
+/** Decisions and traps go with the root of their compilation. A LIR program stays in one piece, and so in its order. */
+function splitByClass(files: readonly Records[]): Map<string, Records> {
+  const classes = new Map<string, Records>()
+  const bySpelling = new Map<string, Records>()
+  function classOf({ language, holder }: Method): Records {
+    const spelling = language === 'lir' ? '' : holder
+    let records = bySpelling.get(spelling)
+    if (records) return records
+    const name = withoutRunSpecifics(spelling.normalize())
+    records = classes.get(name) ?? { compilations: [], profiles: [], counters: [], decisions: [], traps: [] }
+    classes.set(name, records)
+    bySpelling.set(spelling, records)
+    return records
+  }
+
+  const roots = new Map<number | null, Method>()
+  for (const { compilations, profiles, counters, decisions } of files) {
+    for (const each of compilations) classOf(each.method).compilations.push(each)
+    for (const each of profiles) classOf(each.method).profiles.push(each)
+    for (const each of counters) if (each.method) classOf(each.method).counters.push(each)
+    for (const { compileId, depth, caller } of decisions) if (depth === 0) roots.set(compileId, caller)
+  }
+  if (files.every(({ decisions, traps }) => decisions.length + traps.length === 0)) return classes
+  for (const { compilations } of files) for (const { compileId, method } of compilations) roots.set(compileId, method)
+  for (const { decisions, traps } of files) {
+    for (const each of decisions) classOf(roots.get(each.compileId) ?? each.caller).decisions.push(each)
+    for (const each of traps) classOf(roots.get(each.compileId) ?? each.method).traps.push(each)
+  }
+  return classes
 }
 
-/** The entries of one run. `claimed` holds what some entry of any run has taken, and so needs no entry of its own. */
-class RunJoin {
-  readonly entries: MethodEntry[] = []
-  private readonly table = new MethodTable<MethodEntry>('one run')
-  private readonly namesakes = new Map<string, number>()
-  private readonly files: Contents[]
-
-  constructor(private readonly run: Run) {
-    this.files = byPath(run.files)
-    this.addCompiledMethods()
-  }
-
-  matchProfiles(lent: MethodTable<MethodProfile>, claimed: Set<object>): void {
-    const own = tabulate('one run', this.files, (file) => file.profiles)
-    this.match(this.entries, own, 'exact', claimed)
-    const lacking = this.entries.filter((entry) => entry.profileMatch === 'none')
-    this.match(lacking, lent, 'attached', claimed)
-  }
-
-  addProfiledMethods(claimed: ReadonlySet<object>): void {
-    for (const profile of this.files.flatMap((file) => file.profiles)) {
-      if (!claimed.has(profile)) Object.assign(this.addEntry(profile.method), { profile, profileMatch: 'exact' })
-    }
-    this.addCompilerEvents()
-  }
-
-  /** A counter goes to every overload that its name can mean: the name is all that the VM counted by. */
-  matchCounters(lenders: readonly Contents[], claimed: Set<object>): void {
-    const own = tabulate('one run', this.files, (file) => file.counters)
-    const others = hasCode(this.files) ? lenders.filter((file) => !this.files.includes(file)) : []
-    const lent = tabulate('across runs', others, (file) => file.counters)
-    for (const entry of this.entries) {
-      entry.counters = [...own.find(entry.method), ...lent.find(entry.method)]
-      for (const counter of entry.counters) claimed.add(counter)
-    }
-  }
-
-  addCountedMethods(claimed: ReadonlySet<object>): void {
-    for (const counter of this.files.flatMap((file) => file.counters)) {
-      if (counter.method && !claimed.has(counter)) this.entryOf(counter.method).counters.push(counter)
-    }
-  }
-
-  private addCompiledMethods(): void {
-    const compilations = this.files.flatMap((file) => file.compilations)
-    compilations.sort((a, b) => (a.compileId ?? 0) - (b.compileId ?? 0))
-    // Full signatures go first, so that a compilation known only by its size finds all the overloads in place.
-    const owners = new Map<Compilation, MethodEntry>()
-    for (const each of compilations) if (each.method.parameters) owners.set(each, this.entryOf(each.method))
-    for (const each of compilations) (owners.get(each) ?? this.entryOf(each.method)).compilations.push(each)
-    if (this.files.length > 1) for (const entry of this.entries) setDuplicatesAside(entry)
-  }
-
-  /** Without code in the log, a compilation's root is the caller of its outermost calls. */
-  private addCompilerEvents(): void {
-    const decisions = this.files.flatMap((file) => file.decisions)
-    const traps = this.files.flatMap((file) => file.traps)
-    if (decisions.length + traps.length === 0) return
-    const owners = new Map<number | null, MethodEntry>()
-    for (const entry of this.entries) for (const { compileId } of entry.compilations) owners.set(compileId, entry)
-    for (const { compileId, depth, caller } of decisions) {
-      if (depth === 0 && !owners.has(compileId)) owners.set(compileId, this.entryOf(caller))
-    }
-    for (const each of decisions) (owners.get(each.compileId) ?? this.entryOf(each.caller)).decisions.push(each)
-    for (const each of traps) (owners.get(each.compileId) ?? this.entryOf(each.method)).traps.push(each)
-  }
-
-  /** A match is certain when the entry can mean only that profile, and no other entry can mean it. */
-  private match(
-    entries: readonly MethodEntry[],
-    profiles: MethodTable<MethodProfile>,
-    label: 'exact' | 'attached',
-    claimed: Set<object>
-  ): void {
-    const offers = entries.map((entry) => ({ entry, candidates: profiles.find(entry.method) }))
-    const suitors = groupBy(offers, ({ candidates }) => (candidates.length === 1 ? candidates[0] : null))
-    for (const { entry, candidates } of offers) {
-      if (candidates.length === 0) continue
-      const [profile] = candidates
-      if (candidates.length > 1 || suitors.get(profile)?.length !== 1) {
-        Object.assign(entry, { profileMatch: 'ambiguous', candidates })
-        continue
-      }
-      Object.assign(entry, { profile, profileMatch: label })
-      if (label === 'exact' && !entry.method.parameters) entry.method = profile.method
-      claimed.add(profile)
-    }
-  }
-
-  private entryOf(method: Method): MethodEntry {
-    const found = this.table.find(method)
-    if (found.length === 1) return found[0]
-    const isSame = ({ method: other }: MethodEntry): boolean =>
-      parametersOf(other) === parametersOf(method) && other.bytecodeBytes === method.bytecodeBytes
-    return found.find(isSame) ?? this.addEntry(method)
-  }
-
-  /** The key leaves out all that a VM chooses anew in each run, and numbers the methods that then look alike. */
-  private addEntry(method: Method): MethodEntry {
-    const name = withoutRunSpecifics(`${familyOf(method)}\t${parametersOf(method) ?? '?'}`)
-    const ordinal = this.namesakes.get(name) ?? 0
-    this.namesakes.set(name, ordinal + 1)
-    const entry: MethodEntry = {
-      key: `${this.run.path}\t${method.language}\t${name}\t${ordinal}`,
-      method,
-      run: this.run.path,
-      compilations: [],
-      duplicates: [],
-      profile: null,
-      profileMatch: 'none',
-      candidates: [],
-      counters: [],
-      decisions: [],
-      traps: []
-    }
-    this.entries.push(entry)
-    this.table.add(method, entry)
-    return entry
-  }
+function areSame(a: Records, b: Records): boolean {
+  return RECORD_KINDS.every(
+    (kind) => a[kind].length === b[kind].length && a[kind].every((record, index) => record === b[kind][index])
+  )
 }
 
-/** Accounts that say less of the same code than another: a size without bytes, bytes without ops. */
-const LESSER_FORMATS = new Map([
-  ['dart-sizes', 'dart-disassembly'],
-  ['hotspot-machcode', 'graal-cfg']
-])
-
-function setDuplicatesAside(entry: MethodEntry): void {
-  if (entry.compilations.length < 2) return
-  const accounts = new Set(entry.compilations.map(({ origin, compileId }) => `${origin.format} ${compileId}`))
-  const isDuplicate = ({ origin, compileId }: Compilation): boolean =>
-    accounts.has(`${LESSER_FORMATS.get(origin.format)} ${compileId}`)
-  entry.duplicates = entry.compilations.filter(isDuplicate)
-  entry.compilations = entry.compilations.filter((each) => !isDuplicate(each))
+/** An attached file may be a run too. There it needs no entry for what compiled methods have borrowed. */
+function withoutLoans(methods: MethodEntry[]): MethodEntry[] {
+  const recordsOf = ({ profile, counters }: MethodEntry): object[] => (profile ? [profile, ...counters] : counters)
+  const hasMore = ({ compilations, decisions, traps }: MethodEntry): boolean =>
+    compilations.length + decisions.length + traps.length > 0
+  const shown = new Set(methods.filter(hasMore).flatMap(recordsOf))
+  return methods.filter((entry) => hasMore(entry) || !recordsOf(entry).every((record) => shown.has(record)))
 }

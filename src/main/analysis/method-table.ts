@@ -5,7 +5,7 @@ import { append } from './collections'
 const RUN_SPECIFIC = /(?<=\$\$Lambda)\$\d+|[/+]0x[0-9a-f]+|(?<=\$\$Lambda(?:\$\d{1,9})?)\/\d+| ?@\d+/g
 
 export function withoutRunSpecifics(name: string): string {
-  return name.replace(RUN_SPECIFIC, '')
+  return /[$/+@]/.test(name) ? name.replace(RUN_SPECIFIC, '') : name
 }
 
 /** What the overloads of a method share, spelled alike by all producers of one run. */

@@ -9,6 +9,7 @@ import type { Tally } from '../../model/statistics'
 export class Compactor {
   private readonly texts = new Map<string, string>()
   private readonly tallies = new Map<string, Map<number, Tally>>()
+  private readonly parameterLists = new Map<string, readonly string[]>()
   private readonly methods = new Map<string, Method>()
 
   compact({ compilations, profiles, decisions }: Contents): void {
@@ -23,6 +24,7 @@ export class Compactor {
     }
     for (const profile of profiles) {
       profile.origin.file = this.text(profile.origin.file)
+      profile.origin.format = this.text(profile.origin.format)
       profile.method = this.method(profile.method)
       for (const site of profile.sites) {
         site.kind = this.text(site.kind)
@@ -38,12 +40,18 @@ export class Compactor {
     }
   }
 
-  private text(text: string): string {
-    return share(this.texts, text, text)
+  private text<Text extends string>(text: Text): Text {
+    return share(this.texts, text, text) as Text
   }
 
   private method(method: Method): Method {
-    return share(this.methods, `${method.bytecodeBytes} ${method.name}`, method)
+    method.language = this.text(method.language)
+    method.package = this.text(method.package)
+    method.holder = this.text(method.holder)
+    method.member = this.text(method.member)
+    method.parameters &&= share(this.parameterLists, method.parameters.join(), method.parameters)
+    const namesake = share(this.methods, method.name, method)
+    return namesake.bytecodeBytes === method.bytecodeBytes ? namesake : method
   }
 
   private readonly tally = (tally: Tally): Tally => {

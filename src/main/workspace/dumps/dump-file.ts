@@ -2,6 +2,7 @@ import { appendContents, countItems } from '../../importers/append'
 import type { ImportResult } from '../../importers/import-file'
 import { type Contents, emptyContents } from '../../model/contents'
 import { Compactor } from './compact'
+import { withPackedSites } from './packed-sites'
 import type { Reading, ReadJob } from './read-files'
 
 /** What is known of one file, as it is read, grows and is written anew. */
@@ -48,7 +49,7 @@ export class DumpFile {
 
   take(reading: Extract<Reading, { type: 'part' | 'finished' }>): void {
     if (reading.type === 'part') {
-      this.append(reading.contents, reading.resumed)
+      this.append(reading.contents, reading.resumed, reading.packedSites)
       this.kind = 'dump'
       return
     }
@@ -66,7 +67,7 @@ export class DumpFile {
     this.whole = null
   }
 
-  private append(contents: Contents, resumed: boolean): void {
+  private append(contents: Contents, resumed: boolean, packedSites: Uint8Array[] | null = null): void {
     if (!this.compactor) {
       this.compactor = new Compactor()
       this.tail = emptyContents(this.path)
@@ -75,6 +76,7 @@ export class DumpFile {
       this.job = { path: this.path, version: null, resume: null }
     }
     this.compactor.compact(contents)
+    if (packedSites) contents.profiles = withPackedSites(contents.profiles, packedSites)
     appendContents(this.kept, contents)
     this.whole = null
   }

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events'
 import { extname, normalize, resolve, sep } from 'node:path'
 import { compareText } from '../../analysis/collections'
-import { join } from '../../analysis/join'
+import { Joiner } from '../../analysis/join'
 import type { Compilation, CompilationDetail } from '../../model/compilation'
 import type { Problem } from '../../model/problem'
 import type { Source, Survey } from '../../model/survey'
@@ -54,6 +54,7 @@ export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
   private readonly workers: Readers
   private readonly queue: ReadQueue
   private readonly scans = new Set<Promise<void>>()
+  private readonly joiner = new Joiner()
   private joined: Survey | null = null
   private joinMilliseconds = 0
   private readonly changes = new Deadline(() => this.emit('change'))
@@ -191,7 +192,7 @@ export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
     const attached = this.filesOf(this.attachments.values())
     const contentsOf = (list: DumpFile[]): DumpFile['contents'][] =>
       list.filter((file) => !file.isEmpty).map((file) => file.contents)
-    const survey = join(contentsOf(files), contentsOf(attached), [...this.roots.keys()])
+    const survey = this.joiner.join(contentsOf(files), contentsOf(attached), [...this.roots.keys()])
     const empty = [...new Set([...files, ...attached])].filter((file) => file.isEmpty)
     const problems = [
       ...this.allRoots().flatMap((root) => this.problemsOf(root)),

@@ -48,8 +48,6 @@ export interface MethodRow extends Figures {
 
 interface Item extends Figures {
   entry: MethodEntry
-  /** Lower case, for sorting. */
-  name: string
 }
 
 const SORT_KEYS: Record<Exclude<ListQuery['sort'], 'name'>, (item: Item) => number | null> = {
@@ -69,14 +67,7 @@ export class MethodRows {
   private flat = { by: '', items: [] as Item[] }
 
   constructor(survey: Survey) {
-    this.items = survey.methods.map((entry) => ({
-      entry,
-      name: labelOf(entry).toLowerCase(),
-      ...figuresOf(
-        entry,
-        entry.compilations[entry.compilations.length > 1 ? findCompilation(entry.compilations, null) : 0]
-      )
-    }))
+    this.items = survey.methods.map(itemOf)
     this.runLabels = labelRuns([...new Set(survey.methods.map(({ run }) => run))])
     this.attached = new Set(survey.attached)
   }
@@ -86,7 +77,7 @@ export class MethodRows {
     const order = `${query.sort} ${query.descending}`
     const filter = `${order} ${query.hideLibraries} ${query.search}`
     const shape = JSON.stringify([filter, query.expanded])
-    if (this.sorted.by !== order) this.sorted = { by: order, items: this.items.toSorted(comparator(query)) }
+    if (this.sorted.by !== order) this.sorted = { by: order, items: sortItems(this.items, query) }
     if (this.filtered.by !== filter) {
       const matches = methodTest({ method: query.search, ignoreCase: true })
       const found = query.search ? this.sorted.items.filter(({ entry }) => matches(entry.method)) : this.sorted.items
@@ -135,6 +126,13 @@ export class MethodRows {
   }
 }
 
+function itemOf(entry: MethodEntry): Item {
+  const { compilations } = entry
+  const shown = compilations[compilations.length > 1 ? findCompilation(compilations, null) : 0]
+  const { bytes, invocations, executed } = figuresOf(entry, shown)
+  return { entry, bytes, invocations, executed }
+}
+
 function labelOf({ method }: MethodEntry): string {
   if (method.language === 'java' && method.package) return method.name.slice(method.package.length + 1)
   if (method.language === 'dart') return method.holder ? `${method.holder}.${method.member}` : method.member
@@ -158,17 +156,17 @@ function figuresOf(entry: Pick<MethodEntry, 'counters' | 'profile'>, compilation
   }
 }
 
-/** Methods without the figure come last in either direction. */
-function comparator({ sort, descending }: ListQuery): (a: Item, b: Item) => number {
+/** Methods without the figure come last in either direction. Ties keep the survey's order, class by class. */
+function sortItems(items: readonly Item[], { sort, descending }: ListQuery): Item[] {
   const sign = descending ? -1 : 1
-  if (sort === 'name') return (a, b) => sign * compareText(a.name, b.name)
-  const valueOf = SORT_KEYS[sort]
-  return (a, b) => {
-    const left = valueOf(a)
-    const right = valueOf(b)
-    if (left === right) return compareText(a.name, b.name)
-    return left === null ? 1 : right === null ? -1 : sign * (left - right)
+  if (sort === 'name') {
+    const named = items.map((item) => ({ item, name: labelOf(item.entry).toLowerCase() }))
+    return named.sort((a, b) => sign * compareText(a.name, b.name)).map(({ item }) => item)
   }
+  const valueOf = SORT_KEYS[sort]
+  const ranked = items.filter((item) => valueOf(item) !== null)
+  ranked.sort((a, b) => sign * ((valueOf(a) ?? 0) - (valueOf(b) ?? 0)))
+  return ranked.concat(items.filter((item) => valueOf(item) === null))
 }
 
 function expand(items: Item[], keys: ReadonlySet<string>): Item[] {

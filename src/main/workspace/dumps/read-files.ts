@@ -2,6 +2,10 @@ import { stat } from 'node:fs/promises'
 import { appendContents, importFile, type ImportResult, type ResumePoint } from '../../importers'
 import { type Contents, emptyContents } from '../../model/contents'
 import { Compactor } from './compact'
+import { packSites } from './packed-sites'
+
+/** Below this, saving memory is not worth the time. */
+const PACKING_BYTES = 128 * 2 ** 20
 
 export interface ReadJob {
   path: string
@@ -13,7 +17,7 @@ export interface ReadJob {
 /** How the reading of one file goes: any number of steps and parts, then one of the last two. */
 export type Reading = { path: string } & (
   | { type: 'progress'; doneBytes: number }
-  | { type: 'part'; contents: Contents; resumed: boolean }
+  | { type: 'part'; contents: Contents; resumed: boolean; packedSites: Uint8Array[] | null }
   | { type: 'finished'; result: ImportResult; version: string | null }
   | { type: 'unchanged' }
 )
@@ -32,14 +36,19 @@ export async function readFiles(
     }
     // Each part is held back until another follows, so that a small file takes a single message.
     let held: Contents | null = null
+    let isHuge = false
     const result = await importFile(path, {
       resume,
       signal,
       onProgress(doneBytes, totalBytes) {
+        isHuge = totalBytes > PACKING_BYTES
         if (doneBytes < totalBytes) void tell({ path, type: 'progress', doneBytes })
       },
       async onBatch(batch, resumed) {
-        if (held) await tell({ path, type: 'part', contents: held, resumed })
+        if (held) {
+          const packedSites = isHuge ? packSites(held.profiles) : null
+          await tell({ path, type: 'part', contents: held, resumed, packedSites })
+        }
         new Compactor().compact(batch)
         held = batch
       }

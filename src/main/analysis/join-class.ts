@@ -1,0 +1,149 @@
+import type { Compilation } from '../model/compilation'
+import type { Contents } from '../model/contents'
+import type { Method } from '../model/method'
+import type { Counter, MethodProfile } from '../model/profile'
+import type { MethodEntry } from '../model/survey'
+import { groupBy } from './collections'
+import { familyOf, MethodTable, parametersOf, withoutRunSpecifics } from './method-table'
+
+export const RECORD_KINDS = ['compilations', 'profiles', 'counters', 'decisions', 'traps'] as const
+
+export type Records = Pick<Contents, (typeof RECORD_KINDS)[number]>
+
+/** The entries of one class in one run. `lent` records come from other runs, and make no entry of their own. */
+export function joinClass(run: string, own: Records, lent: Records): MethodEntry[] {
+  const entries = new Entries(run)
+  entries.addCompilations(own.compilations)
+  entries.addProfiles(own.profiles, lent.profiles)
+  entries.addCompilerEvents(own)
+  entries.addCounters(own.counters, lent.counters)
+  return entries.list
+}
+
+function tabulate<Item extends { method: Method | null }>(
+  scope: 'one run' | 'across runs',
+  items: readonly Item[]
+): MethodTable<Item> {
+  const table = new MethodTable<Item>(scope)
+  for (const item of items) if (item.method) table.add(item.method, item)
+  return table
+}
+
+class Entries {
+  readonly list: MethodEntry[] = []
+  private readonly table = new MethodTable<MethodEntry>('one run')
+  private readonly namesakes = new Map<string, number>()
+
+  constructor(private readonly run: string) {}
+
+  addCompilations(unordered: readonly Compilation[]): void {
+    const compilations = unordered.toSorted((a, b) => (a.compileId ?? 0) - (b.compileId ?? 0))
+    // Full signatures go first, so that a compilation known only by its size finds all the overloads in place.
+    const owners = new Map<Compilation, MethodEntry>()
+    for (const each of compilations) if (each.method.parameters) owners.set(each, this.entryOf(each.method))
+    for (const each of compilations) (owners.get(each) ?? this.entryOf(each.method)).compilations.push(each)
+    for (const entry of this.list) setDuplicatesAside(entry)
+  }
+
+  addProfiles(own: readonly MethodProfile[], lent: readonly MethodProfile[]): void {
+    if (this.list.length > 0) {
+      this.match(this.list, tabulate('one run', own), 'exact')
+      const lacking = this.list.filter((entry) => entry.profileMatch === 'none')
+      this.match(lacking, tabulate('across runs', lent), 'attached')
+    }
+    const matched = new Set(this.list.map((entry) => entry.profile))
+    for (const profile of own) {
+      if (!matched.has(profile)) Object.assign(this.addEntry(profile.method), { profile, profileMatch: 'exact' })
+    }
+  }
+
+  /** A counter goes to every overload that its name can mean: the name is all that the VM counted by. */
+  addCounters(own: readonly Counter[], lent: readonly Counter[]): void {
+    for (const counter of own) {
+      if (!counter.method) continue
+      const found = this.table.find(counter.method)
+      for (const entry of found.length > 0 ? found : [this.addEntry(counter.method)]) entry.counters.push(counter)
+    }
+    if (lent.length === 0) return
+    const borrowed = tabulate('across runs', lent)
+    for (const entry of this.list) entry.counters = entry.counters.concat(borrowed.find(entry.method))
+  }
+
+  /** Without code in the log, a compilation's root is the caller of its outermost calls. */
+  addCompilerEvents({ decisions, traps }: Records): void {
+    if (decisions.length + traps.length === 0) return
+    const owners = new Map<number | null, MethodEntry>()
+    for (const entry of this.list) for (const { compileId } of entry.compilations) owners.set(compileId, entry)
+    for (const { compileId, depth, caller } of decisions) {
+      if (depth === 0 && !owners.has(compileId)) owners.set(compileId, this.entryOf(caller))
+    }
+    for (const each of decisions) (owners.get(each.compileId) ?? this.entryOf(each.caller)).decisions.push(each)
+    for (const each of traps) (owners.get(each.compileId) ?? this.entryOf(each.method)).traps.push(each)
+  }
+
+  /** A match is certain when the entry can mean only that profile, and no other entry can mean it. */
+  private match(
+    entries: readonly MethodEntry[],
+    profiles: MethodTable<MethodProfile>,
+    label: 'exact' | 'attached'
+  ): void {
+    const offers = entries.map((entry) => ({ entry, candidates: profiles.find(entry.method) }))
+    const suitors = groupBy(offers, ({ candidates }) => (candidates.length === 1 ? candidates[0] : null))
+    for (const { entry, candidates } of offers) {
+      if (candidates.length === 0) continue
+      const [profile] = candidates
+      if (candidates.length > 1 || suitors.get(profile)?.length !== 1) {
+        Object.assign(entry, { profileMatch: 'ambiguous', candidates })
+        continue
+      }
+      Object.assign(entry, { profile, profileMatch: label })
+      if (label === 'exact' && !entry.method.parameters) entry.method = profile.method
+    }
+  }
+
+  private entryOf(method: Method): MethodEntry {
+    const found = this.table.find(method)
+    if (found.length === 1) return found[0]
+    const isSame = ({ method: other }: MethodEntry): boolean =>
+      parametersOf(other) === parametersOf(method) && other.bytecodeBytes === method.bytecodeBytes
+    return found.find(isSame) ?? this.addEntry(method)
+  }
+
+  /** The key leaves out all that a VM chooses anew in each run, and numbers the methods that then look alike. */
+  private addEntry(method: Method): MethodEntry {
+    const name = withoutRunSpecifics(`${familyOf(method)}\t${parametersOf(method) ?? '?'}`)
+    const ordinal = this.namesakes.get(name) ?? 0
+    this.namesakes.set(name, ordinal + 1)
+    const entry: MethodEntry = {
+      key: [this.run, method.language, name, ordinal].join('\t'),
+      method,
+      run: this.run,
+      compilations: [],
+      duplicates: [],
+      profile: null,
+      profileMatch: 'none',
+      candidates: [],
+      counters: [],
+      decisions: [],
+      traps: []
+    }
+    this.list.push(entry)
+    this.table.add(method, entry)
+    return entry
+  }
+}
+
+/** Accounts that say less of the same code than another: a size without bytes, bytes without ops. */
+const LESSER_FORMATS = new Map([
+  ['dart-sizes', 'dart-disassembly'],
+  ['hotspot-code', 'graal-cfg']
+])
+
+function setDuplicatesAside(entry: MethodEntry): void {
+  if (entry.compilations.length < 2) return
+  const accounts = new Set(entry.compilations.map(({ origin, compileId }) => `${origin.format} ${compileId}`))
+  const isDuplicate = ({ origin, compileId }: Compilation): boolean =>
+    accounts.has(`${LESSER_FORMATS.get(origin.format)} ${compileId}`)
+  entry.duplicates = entry.compilations.filter(isDuplicate)
+  entry.compilations = entry.compilations.filter((each) => !isDuplicate(each))
+}
