@@ -139,6 +139,6 @@ function sumShapes(parts: readonly (FunctionShapes | null)[]): FunctionShapes | 
     functions: a.functions + b.functions,
     returnConstant: a.returnConstant + b.returnConstant,
     returnConstantWithLoadField: a.returnConstantWithLoadField + b.returnConstantWithLoadField,
-    wasteful: a.wasteful + b.wasteful
+    wasteful: a.wasteful === null || b.wasteful === null ? null : a.wasteful + b.wasteful
   }))
 }

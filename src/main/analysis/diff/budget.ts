@@ -1,4 +1,3 @@
-import { UserError } from '../../model/problem'
 import type { Breach, Comparison, Verdict } from './comparison'
 
 export interface Limit {
@@ -30,13 +29,12 @@ export function parseSize(text: string): number | null {
   return factor ? Math.round(Number(amount) * factor) : null
 }
 
-/** A negative limit demands that the code shrink. */
-export function parseLimit(text: string): Limit {
+/** `2%` or a size; null for anything else. A negative limit demands that the code shrink. */
+export function parseLimit(text: string): Limit | null {
   const percent = /^([+-]?(?:\d+(?:\.\d+)?|\.\d+)) ?%$/.exec(text.trim())
   if (percent) return { amount: Number(percent[1]), unit: 'percent' }
   const amount = parseSize(text)
-  if (amount === null) throw new UserError('Expected a percentage such as 2%, or a size such as 512 or 4KiB.')
-  return { amount, unit: 'bytes' }
+  return amount === null ? null : { amount, unit: 'bytes' }
 }
 
 /** A new method has no size to take a percentage of, so only a limit in bytes holds it. */

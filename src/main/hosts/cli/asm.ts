@@ -1,0 +1,39 @@
+import { filterSurvey } from '../../analysis/filter'
+import { UserError } from '../../model/problem'
+import { codeLines, phaseLines } from '../../reports/assembly'
+import { mayHaveDetail } from '../../reports/report'
+import { noSuchMethod } from '../../workspace/reports/sides'
+import type { Syntax } from '../../x64/decoder'
+import { assemblyOptionsIn, refusalsIn } from './engine-flags'
+import type { InstrumentFlags } from './options'
+import { closedOutput, printText } from './printing'
+import { withInputs } from './reading'
+import { EXIT, tellProblems, type ExitStatus } from './terminal'
+
+type Flags = InstrumentFlags & { method?: string; after?: string; syntax: Syntax }
+
+export async function asm(path: string, flags: Flags): Promise<ExitStatus> {
+  const { method, after, syntax } = flags
+  return withInputs([path], { assembly: await assemblyOptionsIn(flags) }, async (snapshot) => {
+    tellProblems(snapshot.assemblies.flatMap((assembly) => refusalsIn(assembly, flags)))
+    const { methods } = filterSurvey(snapshot.survey(), { method })
+    if (method && methods.length === 0) throw noSuchMethod(snapshot.survey(), method, path)
+
+    const passes = new Set<string>()
+    let printed = 0
+    for (const compilation of methods.flatMap((entry) => entry.compilations)) {
+      if (closedOutput.signal.aborted) break
+      if (!mayHaveDetail(compilation)) continue
+      const detail = await snapshot.detail(compilation)
+      for (const { name } of detail.phases) passes.add(name)
+      const phase = detail.phases.findLast(({ name }) => name.toLowerCase() === after?.toLowerCase())
+      if (after === undefined ? detail.code.length === 0 : !phase) continue
+      const lines = phase ? phaseLines(compilation, phase) : codeLines(compilation, detail, syntax)
+      await printText([printed++ > 0 ? '\n' : '', ...lines])
+    }
+    if (printed > 0) return snapshot.hasInvalidLir ? EXIT.refused : EXIT.fine
+    if (after === undefined) throw new UserError(`${path} has no machine code${method ? ` for "${method}"` : ''}.`)
+    if (passes.size === 0) throw new UserError(`${path} does not have the code after any pass.`)
+    throw new UserError([`There is no pass "${after}". The passes are:`, ...passes].join('\n  '))
+  })
+}

@@ -1,0 +1,84 @@
+import { Option } from 'commander'
+import { EXECUTION_OPTIONS, FILTER_OPTIONS, INSTRUMENT_OPTIONS, integerUpTo, limit, OUTPUT_OPTIONS } from './options'
+import type { ExitStatus } from './terminal'
+
+export interface CommandRow {
+  /** The name, and then the arguments as commander declares them. */
+  usage: string
+  summary: string
+  options: Option[]
+  examples: string[]
+  /** The action gets the arguments, and then the flags. It is loaded only when needed, so that start-up is quick. */
+  load(): Promise<(...args: never[]) => Promise<ExitStatus>>
+}
+
+export const COMMANDS: readonly CommandRow[] = [
+  {
+    usage: 'run <file.lir> [func] [args...]',
+    summary: 'run a function, or else the file\'s "; run:" lines',
+    options: [
+      ...INSTRUMENT_OPTIONS,
+      ...EXECUTION_OPTIONS,
+      new Option('--pgo', 'run, recompile with the profile, and run again').helpGroup('Running:'),
+      ...OUTPUT_OPTIONS
+    ],
+    examples: [
+      'run gcd.lir gcd 1071 462 --count all,idiv',
+      "run shapes.lir area 'Rect{w: 3, h: 4}' --method-profiles",
+      "run sum.lir sum 'i32[1, 2, 3]' --format json"
+    ],
+    load: async () => (await import('./run')).run
+  },
+  {
+    usage: 'asm <path>',
+    summary: 'print machine code under its ops, or the LIR after a pass',
+    options: [
+      new Option('--method <text>', 'only the methods that match'),
+      new Option('--after <pass>', 'print the LIR after this pass or dump phase; a wrong name lists them'),
+      new Option('--syntax <syntax>', 'the assembler syntax').choices(['intel', 'att']).default('intel'),
+      ...INSTRUMENT_OPTIONS
+    ],
+    examples: ['asm gcd.lir --edge-counters', 'asm gcd.lir --after allocate', 'asm dumps --method Workload.mega'],
+    load: async () => (await import('./asm')).asm
+  },
+  {
+    usage: 'report <paths...>',
+    summary: 'report on .lir files, dump files, folders and saved JSON reports',
+    options: [
+      new Option('--watch', 'write the report again whenever a file changes'),
+      ...FILTER_OPTIONS,
+      ...OUTPUT_OPTIONS
+    ],
+    examples: [
+      'report dumps --method Workload.mega',
+      "report dumps --include 'demo.*' --format json -o baseline.json",
+      'report dumps --watch -o report.html'
+    ],
+    load: async () => (await import('./report')).report
+  },
+  {
+    usage: 'diff <before> <after> [args...]',
+    summary: 'compare two folders, files, reports or functions (file.lir#name)',
+    options: [
+      new Option('--max-growth <limit>', 'exit 1 if the total grows by more, such as 2% or 512').argParser(limit),
+      new Option('--max-method-growth <limit>', 'the same for each method').argParser(limit),
+      ...FILTER_OPTIONS,
+      new Option('--run', 'run two functions on the arguments of their "; run:" lines').helpGroup('Running:'),
+      ...EXECUTION_OPTIONS,
+      ...OUTPUT_OPTIONS
+    ],
+    examples: [
+      'diff before after --method Workload.gcd',
+      "diff baseline.json dumps --include 'demo.*' --max-growth 2% --format md",
+      "diff checks.lir#display checks.lir#range 'Rect{w: 3, h: 4}'"
+    ],
+    load: async () => (await import('./diff')).diff
+  },
+  {
+    usage: 'serve [paths...]',
+    summary: 'serve the workbench to a browser on this machine',
+    options: [new Option('--port <port>', 'by default, any free port').argParser(integerUpTo(65535))],
+    examples: ['serve dumps --port 7070'],
+    load: async () => (await import('./workbench')).serve
+  }
+]

@@ -1,0 +1,91 @@
+import { existsSync } from 'node:fs'
+import { judge, type Limit } from '../../analysis/diff/budget'
+import type { Comparison, Sides } from '../../analysis/diff/comparison'
+import type { Filter } from '../../analysis/filter'
+import { UserError } from '../../model/problem'
+import { describeGrowth, signed } from '../../reports/cells'
+import { assembleFile } from '../../workspace/reports/lir-file'
+import type { Racer } from '../../workspace/reports/runs'
+import { compareChoices, loadCodeFor, RACE_CATEGORIES } from '../../workspace/reports/sides'
+import { argumentListIn, runOptionsIn } from './engine-flags'
+import { filterIn, type ExecutionFlags, type OutputFlags } from './options'
+import { formatIn, print, refuseToOverwrite } from './printing'
+import { withInputs } from './reading'
+import { EXIT, tell, type ExitStatus } from './terminal'
+
+type Flags = Filter & OutputFlags & ExecutionFlags & { maxGrowth?: Limit; maxMethodGrowth?: Limit; run?: true }
+
+interface Operand {
+  name: string
+  path: string
+  func: string | null
+}
+
+const MAX_CULPRITS = 10
+
+export async function diff(first: string, second: string, args: string[], flags: Flags): Promise<ExitStatus> {
+  const [before, after] = [first, second].map(operandOf)
+  await refuseToOverwrite([before.path, after.path], flags)
+  const focused = Boolean(flags.method ?? before.func ?? after.func)
+  const comparison = await compareOperands({ before, after }, flags, focused)
+  comparison.budget = judge(comparison, { total: flags.maxGrowth, perMethod: flags.maxMethodGrowth })
+  requireMatch(comparison, flags)
+
+  if (flags.run || args.length > 0) {
+    const { race } = await import('../../workspace/reports/runs')
+    const racers = { before: await racerOf(before, after), after: await racerOf(after, before) }
+    comparison.races = await race(racers, args.length > 0 ? argumentListIn(args) : null, runOptionsIn(flags))
+  } else if (before.func && after.func && comparison.methods[0]?.variant === 'lir') {
+    tell('To run both functions, add their arguments, or --run for those of their "; run:" lines.')
+  }
+  await print({ comparison, focused }, flags)
+
+  tellBreaches(comparison)
+  const hasTrapped = comparison.races.some((race) => race.before.run.trap ?? race.after.run.trap)
+  return comparison.budget?.breaches.length || hasTrapped ? EXIT.failed : EXIT.fine
+}
+
+/** A `#` is part of the path if such a file exists. */
+function operandOf(name: string): Operand {
+  const mark = name.lastIndexOf('#')
+  if (mark <= 0 || existsSync(name)) return { name, path: name, func: null }
+  return { name, path: name.slice(0, mark), func: name.slice(mark + 1) || null }
+}
+
+function compareOperands({ before, after }: Sides<Operand>, flags: Flags, focused: boolean): Promise<Comparison> {
+  const options = { ignore: flags.output ? [flags.output] : [] }
+  return withInputs([before.path], options, (old) =>
+    withInputs([after.path], options, async (fresh) => {
+      if (old.hasInvalidLir || fresh.hasInvalidLir) throw new UserError('The LIR has errors.')
+      const choices = { before: { ...before, source: old }, after: { ...after, source: fresh } }
+      const diff = await compareChoices(choices, filterIn(flags))
+      await loadCodeFor(diff, formatIn(flags), focused)
+      return diff.comparison
+    })
+  )
+}
+
+/** With a mistyped pattern, a budget could never fail. */
+function requireMatch({ before, after, methods, budget }: Comparison, { method, include }: Flags): void {
+  if (before.compilations + after.compilations > 0) return
+  if (method && methods.length === 0) throw new UserError(`No method of either side matches "${method}".`)
+  if (budget && include) throw new UserError('No code of either side passes the filters, so the budget holds nothing.')
+}
+
+async function racerOf(operand: Operand, other: Operand): Promise<Racer> {
+  const func = operand.func ?? other.func
+  const isLir = func !== null && operand.path.toLowerCase().endsWith('.lir')
+  const assembled = isLir ? await assembleFile(operand.path, { instruments: { count: RACE_CATEGORIES } }) : null
+  if (func && assembled?.assembly) return { assembly: assembled.assembly, func }
+  throw new UserError(`Only LIR functions can be run, such as checks.lir#display, and ${operand.name} is none.`)
+}
+
+function tellBreaches({ budget, before, growth, methods }: Comparison): void {
+  for (const breach of budget?.breaches.slice(0, MAX_CULPRITS) ?? []) {
+    const { method, allowed } = breach
+    const change = method ? describeGrowth(breach.growth, 0) : describeGrowth(growth, before.bytes)
+    tell(`Over budget: ${method ?? 'the total'} changed by ${change}, and ${signed(allowed)} are allowed.`)
+    const culprits = method ? [] : methods.filter((each) => each.growth > 0).slice(0, MAX_CULPRITS)
+    for (const culprit of culprits) tell(`  ${signed(culprit.growth).padStart(8)}  ${culprit.method}`)
+  }
+}

@@ -1,0 +1,36 @@
+import type { Assembly, RunOptions } from '../../engine/assembly'
+import type { Problem } from '../../model/problem'
+import { NO_INSTRUMENTS, type Instruments } from '../../model/run'
+import { readText, type AssemblyOptions } from '../../workspace/reports/lir-file'
+import type { ExecutionFlags, InstrumentFlags } from './options'
+
+export async function assemblyOptionsIn(flags: InstrumentFlags): Promise<AssemblyOptions> {
+  const instruments: Partial<Instruments> = Object.fromEntries(
+    Object.entries(flags).filter(([name]) => name in NO_INSTRUMENTS)
+  )
+  if (flags.patch === undefined) return { instruments }
+  const { parsePatches } = await import('../../engine/patch-file')
+  return { instruments, patches: parsePatches(flags.patch, await readText(flags.patch)) }
+}
+
+export function runOptionsIn({ interpret, timeout, heap }: ExecutionFlags): RunOptions {
+  return { executor: interpret && 'interpreter', timeoutSeconds: timeout, heapBytes: heap }
+}
+
+/** The shell may have split an unquoted `i32[1, 2]` or `Rect{w: 3}` into several words. */
+export function argumentListIn(words: readonly string[]): string {
+  return words
+    .map((word, index) => (/[,:;[{]$/.test(word) || index === words.length - 1 ? word.trim() : `${word.trim()},`))
+    .join(' ')
+}
+
+export function refusalsIn(assembly: Assembly | null, { patch = '' }: InstrumentFlags): Problem[] {
+  return (assembly?.patchLog ?? [])
+    .filter(({ refusal }) => refusal !== null)
+    .map(({ name, refusal }) => ({
+      file: patch,
+      line: null,
+      severity: 'warning',
+      message: `Refused ${name}: ${refusal}`
+    }))
+}

@@ -1,0 +1,108 @@
+import { InvalidArgumentError, Option } from 'commander'
+import { parseLimit, parseSize, type Limit } from '../../analysis/diff/budget'
+import type { Filter } from '../../analysis/filter'
+import { DEFAULT_LIMITS, NO_INSTRUMENTS, type Instruments } from '../../model/run'
+import { FORMAT_NAMES, type FormatName } from '../../reports/formats'
+
+export interface OutputFlags {
+  format?: FormatName
+  output?: string
+  table?: string
+  top?: number
+}
+
+export interface InstrumentFlags extends Partial<Instruments> {
+  patch?: string
+}
+
+export interface ExecutionFlags {
+  interpret?: true
+  timeout: number
+  heap: number
+}
+
+const MAX_WIDTH = 64
+/** About the longest wait that a timer can make. */
+const MAX_TIMEOUT_SECONDS = 2e6
+
+export function integerUpTo(max: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) <= max) return Number(text)
+    throw new InvalidArgumentError(`Expected a whole number from 0 to ${max}.`)
+  }
+}
+
+function seconds(text: string): number {
+  const value = Number(text.replace(/s$/, ''))
+  if (value > 0 && value <= MAX_TIMEOUT_SECONDS) return value
+  throw new InvalidArgumentError(`Expected a number of seconds above 0, at most ${MAX_TIMEOUT_SECONDS}.`)
+}
+
+function size(text: string): number {
+  const bytes = parseSize(text) ?? 0
+  if (bytes > 0) return bytes
+  throw new InvalidArgumentError('Expected a size such as 64MiB.')
+}
+
+export function limit(text: string): Limit {
+  const parsed = parseLimit(text)
+  if (parsed) return parsed
+  throw new InvalidArgumentError('Expected a percentage such as 2%, or a size such as 512 or 4KiB.')
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value]
+}
+
+function categories(list: string, earlier: string[] = []): string[] {
+  const names = list.toLowerCase().match(/[^,\s]+/g)
+  if (names) return [...new Set([...earlier, ...names])]
+  throw new InvalidArgumentError('Expected categories such as all,ld,mov.')
+}
+
+function group(heading: string, options: Option[]): Option[] {
+  return options.map((option) => option.helpGroup(heading))
+}
+
+export const FILTER_OPTIONS: Option[] = group('Filters (part of a name, or a glob with *):', [
+  new Option('--method <text>', 'only the methods that match, shown in full'),
+  new Option('--include <pattern>', 'only the methods that match; may be repeated').argParser(collect),
+  new Option('--exclude <pattern>', 'all but the methods that match; may be repeated').argParser(collect),
+  new Option('--hide-libraries', 'leave out the code of the JDK, Graal and Dart')
+])
+
+export const OUTPUT_OPTIONS: Option[] = group('Output:', [
+  new Option('--format <format>', "by default text, or what the file's extension says").choices(FORMAT_NAMES),
+  new Option('-o, --output <file>', 'write to a file, atomically'),
+  new Option('--table <name>', 'print one table as text, csv or md; a wrong name lists them'),
+  new Option('--top <rows>', 'the most rows of any table; 0 for all').argParser(integerUpTo(1e9))
+])
+
+export const INSTRUMENT_OPTIONS: Option[] = group('Instruments:', [
+  new Option('--count <categories>', 'count instructions: all, ld, st, branch, call or mnemonics').argParser(
+    categories
+  ),
+  new Option('--snippet-counters', 'switch on the count ops'),
+  new Option('--counter-context', 'one snippet counter per root function').implies({ snippetCounters: true }),
+  new Option('--edge-counters', 'count the edges between blocks'),
+  new Option('--method-profiles', 'record receivers, targets and branches'),
+  new Option('--type-width <rows>', `rows of a receiver table (default: ${NO_INSTRUMENTS.typeWidth})`)
+    .argParser(integerUpTo(MAX_WIDTH))
+    .implies({ methodProfiles: true }),
+  new Option('--method-width <rows>', `rows of a target table (default: ${NO_INSTRUMENTS.methodWidth})`)
+    .argParser(integerUpTo(MAX_WIDTH))
+    .implies({ methodProfiles: true }),
+  new Option('--patch <file>', 'apply a saved list of patches')
+])
+
+export const EXECUTION_OPTIONS: Option[] = group('Running:', [
+  new Option('--interpret', 'use the reference interpreter instead of the processor'),
+  new Option('--timeout <seconds>', 'the time limit of each run')
+    .argParser(seconds)
+    .default(DEFAULT_LIMITS.timeoutSeconds),
+  new Option('--heap <size>', 'the heap limit').argParser(size).default(DEFAULT_LIMITS.heapBytes, '1GiB')
+])
+
+export function filterIn({ include, exclude, method, hideLibraries }: Filter): Filter {
+  return { include, exclude, method, hideLibraries }
+}

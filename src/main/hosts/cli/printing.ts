@@ -1,0 +1,52 @@
+import { realpath } from 'node:fs/promises'
+import { extname } from 'node:path'
+import { UserError } from '../../model/problem'
+import { FORMAT_NAMES, FORMATS, type FormatName } from '../../reports/formats'
+import { writeToFile, writeToStream } from '../../reports/output'
+import { render } from '../../reports/render'
+import type { Subject } from '../../reports/report'
+import { attempt } from '../../workspace/failures'
+import type { OutputFlags } from './options'
+import { hasColour } from './terminal'
+
+/** Rows per table on a terminal. A file or a pipe gets them all. */
+const TERMINAL_ROWS = 25
+
+/** Opening these by name fails where the stream is a socket, and would cut short a file that it appends to. */
+const STANDARD_OUTPUT = ['-', '/dev/stdout', '/dev/fd/1']
+
+/** Aborted once nobody reads standard output any more. */
+export const closedOutput: AbortController = new AbortController()
+
+export function formatIn({ format, output = '' }: OutputFlags): FormatName {
+  return (
+    format ?? FORMAT_NAMES.find((name) => `.${FORMATS[name].extension}` === extname(output).toLowerCase()) ?? 'text'
+  )
+}
+
+export async function refuseToOverwrite(inputs: readonly string[], { output }: OutputFlags): Promise<void> {
+  const [target, ...sources] = await Promise.all(
+    [output ?? '-', ...inputs].map((path) => realpath(path).catch(() => null))
+  )
+  if (target && sources.includes(target)) throw new UserError(`${output} is also an input. Write to another file.`)
+}
+
+export async function print(subject: Subject, flags: OutputFlags): Promise<void> {
+  const { output = '-', table } = flags
+  const format = formatIn(flags)
+  const isStandard = STANDARD_OUTPUT.includes(output)
+  const isScreen = isStandard && format === 'text' && process.stdout.isTTY
+  const top = flags.top === 0 ? Infinity : (flags.top ?? (isScreen && !table ? TERMINAL_ROWS : undefined))
+  const pieces = await render(subject, format, { table, top, colour: isScreen && hasColour() })
+  await (isStandard ? printText(pieces) : attempt(`write ${output}`, () => writeToFile(output, pieces)))
+}
+
+/** A reader that has seen enough, as `head` does, is no failure. */
+export function printText(pieces: Iterable<string>): Promise<void> {
+  return attempt('write to standard output', () =>
+    writeToStream(process.stdout, pieces).catch((error: NodeJS.ErrnoException) => {
+      if (error.code !== 'EPIPE' && error.code !== 'ECONNRESET') throw error
+      closedOutput.abort()
+    })
+  )
+}

@@ -1,0 +1,50 @@
+import type { Assembly } from '../../engine/assembly'
+import type { Call } from '../../lir/ir'
+import { parseCall } from '../../lir/parser'
+import { UserError, type Problem } from '../../model/problem'
+import type { RunResult } from '../../model/run'
+import { describeOutcome, hasFailed } from '../../reports/report'
+import { assembleFile } from '../../workspace/reports/lir-file'
+import { runCalls } from '../../workspace/reports/runs'
+import { argumentListIn, assemblyOptionsIn, refusalsIn, runOptionsIn } from './engine-flags'
+import type { ExecutionFlags, InstrumentFlags, OutputFlags } from './options'
+import { print, refuseToOverwrite } from './printing'
+import { EXIT, tell, tellProblems, type ExitStatus } from './terminal'
+
+type Flags = InstrumentFlags & ExecutionFlags & OutputFlags & { pgo?: true }
+
+export async function run(file: string, func: string | undefined, args: string[], flags: Flags): Promise<ExitStatus> {
+  await refuseToOverwrite(flags.patch ? [file, flags.patch] : [file], flags)
+  // Recompiling is judged by the instructions that it saves.
+  const count = flags.count ?? (flags.pgo ? ['all'] : [])
+  const { assembly, problems } = await assembleFile(file, await assemblyOptionsIn({ ...flags, count }))
+  const warnings = [...problems, ...refusalsIn(assembly, flags)]
+  tellProblems(warnings)
+  if (!assembly) return EXIT.refused
+
+  const options = { ...runOptionsIn(flags), pgo: flags.pgo }
+  const report = await runCalls(assembly, callsIn(assembly, file, func, args), options, warnings)
+  await print({ report, focused: false }, flags)
+
+  if (report.run?.executor === 'interpreter' && (flags.count || flags.patch)) {
+    tell('warning: Instruction counts and patches need native code, and the interpreter ran this.')
+  }
+  const failures = report.trials.map(({ run }) => run).filter(hasFailed)
+  tellProblems(failures.map((failure) => problemOf(file, failure)))
+  return failures.length > 0 ? EXIT.failed : EXIT.fine
+}
+
+function callsIn({ program }: Assembly, file: string, func: string | undefined, args: string[]): [Call, ...Call[]] {
+  if (func)
+    return [parseCall(program, func.includes('(') ? [func, ...args].join(' ') : `${func}(${argumentListIn(args)})`)]
+  const [first, ...rest] = program.runs.map(({ call }) => call)
+  if (first) return [first, ...rest]
+  const names = [...program.functions.keys()].slice(0, 10).join(', ')
+  throw new UserError(`${file} has no "; run:" lines. Name a function and its arguments${names && `: ${names}`}.`)
+}
+
+function problemOf(file: string, run: RunResult): Problem {
+  const { call, trap, expectation } = run
+  const message = `${call} gave ${describeOutcome(run)}${expectation ? `, not ${expectation.expected}` : ''}.`
+  return { file, line: expectation?.line ?? trap?.line ?? null, severity: 'error', message }
+}

@@ -1,0 +1,38 @@
+/** What `lirscope asm` prints. */
+import { variantOf } from '../analysis/diff/diff'
+import { Listing, type ListingRow } from '../analysis/listing'
+import type { Compilation, CompilationDetail, Phase } from '../model/compilation'
+import type { Syntax } from '../x64/decoder'
+import { printable } from './cells'
+
+/** Room for ten bytes, as in a move of a 64-bit constant. */
+const HEX_WIDTH = 20
+
+export function codeLines(compilation: Compilation, detail: CompilationDetail, syntax: Syntax): string[] {
+  const { statistics, instructions } = compilation
+  const size = `${statistics.totalBytes} bytes${instructions === null ? '' : `, ${instructions} instructions`}`
+  const rows = new Listing(detail).rows(0, undefined, syntax)
+  return [`; ${titleOf(compilation)}: ${size}`, ...rows.map(rowText)].map(lineOf)
+}
+
+export function phaseLines(compilation: Compilation, { name, blocks }: Phase): string[] {
+  const body = blocks.flatMap((block) => [`${block.name}:`, ...block.ops.map(({ text }) => `  ${text}`)])
+  return [`; ${titleOf(compilation)}, after ${name}`, ...body].map(lineOf)
+}
+
+function titleOf(compilation: Compilation): string {
+  const { method, compiler, compileId } = compilation
+  if (compiler === 'lir') return method.name
+  return `${method.name} [${variantOf(compilation)}${compileId === null ? '' : ` #${compileId}`}]`
+}
+
+function rowText({ kind, start, text, hex, line, patched }: ListingRow): string {
+  if (kind === 'label') return `${text}:`
+  if (kind === 'op') return `  ${text}${line === null ? '' : `  ; line ${line}`}`
+  if (kind === 'note') return `    ; ${text}`
+  return `    ${start.toString(16).padStart(4, '0')}  ${hex.padEnd(HEX_WIDTH)}  ${text}${patched ? '  ; patched' : ''}`
+}
+
+function lineOf(text: string): string {
+  return `${printable(text.replaceAll('\t', ' '))}\n`
+}

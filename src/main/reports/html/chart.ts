@@ -1,0 +1,42 @@
+import { clip, formatCell } from '../cells'
+import type { Table } from '../outline/outline'
+import { markup, type Markup } from './markup'
+
+const BARS = 12
+const ROW_HEIGHT = 22
+const WIDTH = 560
+const LABEL_WIDTH = 250
+const LABEL_LENGTH = 38
+const VALUE_WIDTH = 64
+
+/** The table's first rows as bars. Where values can be negative, those bars point left from a common zero. */
+export function chartOf({ title, chart, columns, rows }: Table): Markup | null {
+  const column = columns.findIndex((each) => each.title === chart)
+  const bars = rows
+    .slice(0, BARS)
+    .map((row) => ({ name: String(row[0]), value: Number(row[column]) }))
+    .filter(({ value }) => value)
+  if (bars.length === 0) return null
+  const { kind } = columns[column]
+  const values = bars.map(({ value }) => value)
+  const least = Math.min(0, ...values)
+  const scale = (WIDTH - LABEL_WIDTH - VALUE_WIDTH) / (Math.max(0, ...values) - least)
+  const shapes = bars.map(({ name, value }, index) => {
+    const y = index * ROW_HEIGHT
+    const x = (LABEL_WIDTH + (Math.min(value, 0) - least) * scale).toFixed(1)
+    const width = Math.max(1, Math.abs(value) * scale).toFixed(1)
+    const tone = kind === 'change' ? (value > 0 ? 'up' : 'down') : ''
+    return markup`<g class="${tone}"><title>${name}</title><text y="${y + 15}">${labelOf(name)}</text>
+<rect x="${x}" y="${y + 4}" width="${width}" height="14" rx="2"/>
+<text x="${WIDTH}" y="${y + 15}" text-anchor="end">${formatCell(value, kind)}</text></g>`
+  })
+  return markup`<figure><figcaption>${title}</figcaption>
+<svg viewBox="0 0 ${WIDTH} ${bars.length * ROW_HEIGHT}" role="img" aria-label="${title}">${shapes}</svg></figure>`
+}
+
+/** A method's name is most telling just before its parameters. */
+function labelOf(name: string): string {
+  if (name.length <= LABEL_LENGTH) return name
+  const bare = name.replace(/(?<=\w)\(.+\)$/, '(…)')
+  return bare.length <= LABEL_LENGTH ? bare : clip(`…${bare.slice(1 - LABEL_LENGTH)}`, LABEL_LENGTH)
+}

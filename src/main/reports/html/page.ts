@@ -1,0 +1,115 @@
+import { createHash } from 'node:crypto'
+import type { CodeRow } from '../../analysis/diff/comparison'
+import { count, formatCell } from '../cells'
+import { outlineOf } from '../outline'
+import { excerpt, type Card, type Cell, type ColumnKind, type Table } from '../outline/outline'
+import type { Subject } from '../report'
+import type { FormatOptions } from '../writer'
+import { chartOf } from './chart'
+import { Markup, markup } from './markup'
+import styles from './page.css?raw'
+import script from './page.js?raw'
+
+/** With the page's frame, these keep it under 10 MB. */
+const MAX_TABLE_BYTES = 3e6
+const MAX_BYTES_OF_TABLES = 5.5e6
+const MAX_BYTES_OF_CARDS = 3e6
+const MAX_CARDS = 500
+const MAX_ROWS = 20_000
+const MAX_CARD_ROWS = 2000
+
+const POLICY = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${createHash('sha256').update(script).digest('base64')}'`
+
+const MARKS = { same: '', changed: '~', added: '+', removed: '−' }
+
+export function* write(subject: Subject, { top = MAX_ROWS }: FormatOptions): Iterable<string> {
+  const { title, facts, notes, tables, cards } = outlineOf(subject)
+  const shown = tables.filter(isShown)
+  const details = fitting(cards.slice(0, MAX_CARDS), MAX_BYTES_OF_CARDS, (card, index) => {
+    return cardOf(card(), subject.focused || index < 3)
+  })
+  const sections = fitting(shown, MAX_BYTES_OF_TABLES, (table, index, room) => {
+    const body = tableOf(table, top, Math.min(room * 0.8, MAX_TABLE_BYTES))
+    return markup`<section id="table-${index}" data-table="${table.id}"><h2>${table.title} <small>${count(table.rows.length)}</small></h2>${body}</section>`
+  })
+  const links = shown
+    .slice(0, Math.min(sections.length, 20))
+    .map((table, index) => markup`<a href="#table-${index}">${table.title}</a>`)
+
+  yield markup`<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<title>${title} · Lirscope</title><style>${new Markup(styles)}</style></head><body>
+<header><p class="brand">Lirscope</p><h1>${title}</h1>
+<dl>${facts.map(({ label, value, tone }) => markup`<div class="${tone}"><dt>${label}</dt><dd>${value}</dd></div>`)}</dl>
+${notes.map((note) => markup`<p class="note">${note}</p>`)}</header>
+<nav><input type="search" placeholder="Filter rows and methods" aria-label="Filter rows and methods">
+${links}${details.length > 0 && markup`<a href="#details">In detail</a>`}</nav>
+<main><div class="charts">${shown
+    .filter((table) => table.chart)
+    .slice(0, 2)
+    .map(chartOf)}</div>
+${sections}${leftOut(shown.length - sections.length, 'tables')}
+${cards.length > 0 && markup`<section id="details"><h2>Methods in detail <small>${count(details.length)}</small></h2>${details}${leftOut(cards.length - details.length, 'smaller methods')}</section>`}
+</main><script>${new Markup(script)}</script></body></html>
+`.source
+}
+
+function isShown({ shown, rows }: Table): boolean {
+  return shown !== 'on-request' && rows.length > 0
+}
+
+/** Renders the items in order, for as long as they fit. */
+function fitting<Item>(
+  items: readonly Item[],
+  bytes: number,
+  render: (item: Item, index: number, room: number) => Markup
+): Markup[] {
+  const rendered: Markup[] = []
+  let room = bytes
+  for (const [index, item] of items.entries()) {
+    const piece = render(item, index, room)
+    room -= Buffer.byteLength(piece.source)
+    if (room < 0) break
+    rendered.push(piece)
+  }
+  return rendered
+}
+
+function leftOut(number: number, things: string): Markup | false {
+  return (
+    number > 0 &&
+    markup`<p class="note omitted">Left out to keep this file small: ${count(number)} ${things}. The JSON report has everything.</p>`
+  )
+}
+
+function tableOf(table: Table, top: number, bytes: number): Markup {
+  const { note, columns, rows, total } = excerpt(table, top)
+  const rowOf = (row: Cell[]): Markup => markup`<tr>${row.map((cell, at) => cellOf(cell, columns[at].kind))}\n`
+  const body = fitting(rows, bytes, rowOf)
+  const head = columns.map(({ title, kind }) => markup`<th data-kind="${kind}"><button>${title}</button>`)
+  return markup`${note && markup`<p class="note">${note}</p>`}<div class="scroll"><table><thead><tr>${head}</thead>
+<tbody>${body}</tbody>${total && markup`<tfoot>${rowOf(total)}</tfoot>`}</table></div>${leftOut(table.rows.length - body.length, 'rows')}`
+}
+
+function cellOf(cell: Cell, kind: ColumnKind): Markup {
+  const text = formatCell(cell, kind)
+  if (kind === 'text') return markup`<td class="t">${text}`
+  if (kind === 'change' && Number(cell)) return markup`<td class="${Number(cell) > 0 ? 'up' : 'down'}">${text}`
+  return markup`<td>${text}`
+}
+
+function cardOf({ title, summary, left, right, code }: Card, isOpen: boolean): Markup {
+  const column = (tables: Table[]): Markup =>
+    markup`<div>${tables.filter(isShown).map((table) => markup`<h3>${table.title}</h3>${tableOf(table, MAX_CARD_ROWS, MAX_BYTES_OF_CARDS / 10)}`)}</div>`
+  return markup`<details ${isOpen && 'open'}><summary><b>${title}</b> <span>${summary}</span></summary>
+<div class="columns">${column(left)}${column(right)}</div>${code && codeOf(code)}</details>\n`
+}
+
+function codeOf(code: readonly CodeRow[]): Markup {
+  const rows = code.slice(0, MAX_CARD_ROWS).map(({ status, label, before, after }) => {
+    return markup`<tr class="${status}"><td>${MARKS[status]}<td>${label}<td>${before?.text}<td>${after?.text}<td>${(after ?? before)?.tag}\n`
+  })
+  return markup`<h3>Machine code</h3><div class="scroll"><table class="code"><thead><tr><th><th><th>Before<th>After<th>Op</thead>
+<tbody>${rows}</tbody></table></div>${leftOut(code.length - rows.length, 'lines')}`
+}

@@ -1,0 +1,64 @@
+/** The JSON of `diff`: a `Comparison`, whose types document the fields. */
+import { z } from 'zod'
+import { COUNT, PROBLEM, RUN } from './schema'
+import { SCHEMA_VERSION } from './version'
+
+const text = z.string()
+const int = z.int()
+const STATUS = z.enum(['added', 'removed', 'changed', 'same'])
+
+function sides<Side extends z.ZodType>(side: Side): z.ZodObject<{ before: Side; after: Side }> {
+  return z.object({ before: side, after: side })
+}
+
+const TALLY_CHANGES = z.array(
+  z.object({
+    name: text,
+    bytes: sides(int),
+    count: sides(int),
+    growth: int,
+    fromCount: int.describe('The part of the growth that is due to there being more of them.'),
+    fromSize: int.describe('The part of the growth that is due to each being bigger.')
+  })
+)
+
+const COUNTER_CHANGES = z.array(sides(COUNT.nullable()).extend({ group: text, name: text }))
+const VERSION = z.object({ compileId: int.nullable(), bytes: int })
+const STANDING = VERSION.extend({
+  method: text,
+  file: text,
+  instructions: int.nullable(),
+  superseded: z.array(VERSION)
+})
+const CODE_LINE = z.object({ offset: int, text, tag: text })
+
+const METHOD_CHANGE = sides(STANDING.nullable()).extend({
+  method: text,
+  variant: text,
+  status: STATUS,
+  growth: int,
+  ops: TALLY_CHANGES,
+  mnemonics: TALLY_CHANGES,
+  profile: z.array(sides(text).extend({ subject: text, at: int.nullable() })),
+  counters: COUNTER_CHANGES,
+  code: z.array(sides(CODE_LINE.nullable()).extend({ status: STATUS, label: text.nullable() })).nullable()
+})
+
+const LAP = z.object({ run: RUN, instructions: COUNT.nullable(), loads: COUNT.nullable(), stores: COUNT.nullable() })
+
+export const COMPARISON = sides(z.object({ name: text, bytes: int, compilations: int, supersededBytes: int }))
+  .extend({
+    schemaVersion: z.literal(SCHEMA_VERSION),
+    growth: int.describe('In bytes: the sum over methods, and also the sum over ops.'),
+    methods: z.array(METHOD_CHANGE),
+    unchanged: int,
+    ops: TALLY_CHANGES,
+    table: z.object({ bytes: sides(int), ops: TALLY_CHANGES }).nullable(),
+    counters: COUNTER_CHANGES,
+    races: z.array(sides(LAP)),
+    budget: z
+      .object({ limits: text, breaches: z.array(z.object({ method: text.nullable(), growth: int, allowed: int })) })
+      .nullable(),
+    problems: z.array(PROBLEM)
+  })
+  .meta({ title: 'Lirscope comparison' })

@@ -1,0 +1,241 @@
+/** The JSON of `report` and `run`. Fields may be added within a version; none is renamed or dropped. */
+import { z } from 'zod'
+import type { CodeBlock, EdgeCounter, Heat, Span } from '../../model/compilation'
+import type { Method } from '../../model/method'
+import type { Patch } from '../../model/patch'
+import type { Problem } from '../../model/problem'
+import type { InliningDecision, ProfileSite, TakenTrap } from '../../model/profile'
+import type { RunResult } from '../../model/run'
+import { SCHEMA_VERSION } from './version'
+
+const text = z.string()
+const number = z.number()
+const size = z.int().nonnegative()
+const index = (of: string): z.ZodInt => size.describe(`An index into ${of}.`)
+
+export const COUNT = z.union([z.int(), text.regex(/^-?\d{1,40}$/)]).describe('Above 2^53, a decimal string.')
+
+const TALLY = z.object({ name: text, bytes: size, count: size })
+const CORRECTION = z.object({ subject: text, printed: text, corrected: text, reason: text })
+const SHAPES = z.object({
+  functions: size,
+  returnConstant: size,
+  returnConstantWithLoadField: size,
+  wasteful: size.nullable()
+})
+
+const STATISTICS = z.object({
+  totalBytes: size.describe('The sum of the other four sizes.'),
+  instructionBytes: size.describe('The sum of the entries.'),
+  unaccountedBytes: size,
+  alignmentBytes: size,
+  headerBytes: size,
+  entries: z.array(TALLY),
+  shapes: SHAPES.nullable(),
+  corrections: z.array(CORRECTION)
+})
+
+const ACCOUNT = STATISTICS.extend({ source: text })
+
+const METHOD = z.object({
+  name: text,
+  language: z.enum(['lir', 'java', 'dart', 'other']),
+  package: text,
+  holder: text,
+  member: text,
+  parameters: z.array(text).readonly().nullable(),
+  bytecodeBytes: size.nullable()
+}) satisfies z.ZodType<Method>
+
+const EDGE_COUNTER = z.object({
+  offset: size,
+  poolOffset: number,
+  slotOffset: number,
+  count: number.nullable().describe('Null until the code has run.'),
+  edge: text.optional(),
+  disabled: z.boolean().optional()
+}) satisfies z.ZodType<EdgeCounter>
+
+const BASIS = z.enum(['estimated', 'measured'])
+const RANGE = z.object({ start: size, end: size })
+
+const SPAN = RANGE.extend({
+  kind: z.enum(['op', 'frame', 'spill', 'slow-path', 'stub', 'instrument', 'data', 'alignment']),
+  tag: text,
+  resumes: z.boolean().optional(),
+  text,
+  opId: number.nullable(),
+  line: number.nullable(),
+  block: text.nullable()
+}) satisfies z.ZodType<Span>
+
+const BLOCK = RANGE.extend({
+  name: text,
+  successors: z.array(z.object({ to: text, weight: number.nullable() })),
+  loopDepth: size,
+  frequency: number.nullable()
+}) satisfies z.ZodType<CodeBlock>
+
+const HEAT = z.object({
+  basis: BASIS,
+  categories: z.array(text),
+  ranges: z.array(RANGE.extend({ times: number }))
+}) satisfies z.ZodType<Heat>
+
+const LAYOUT = z.object({
+  address: COUNT,
+  spans: z.array(SPAN),
+  blocks: z.array(BLOCK),
+  notes: z.array(z.object({ offset: size, text })),
+  heat: HEAT.nullable(),
+  patched: z.array(RANGE).optional()
+})
+
+const BY_NAME = z.record(text, number)
+const PLACE = { file: text, format: text, line: number }
+
+const COMPILATION = z.object({
+  method: text,
+  ...PLACE,
+  bytes: size.describe("The code as generated: Graal's first copy, HotSpot's main plus stub code."),
+  instructions: size.nullable(),
+  ops: z.record(text, z.object({ bytes: size, count: size })),
+  mnemonics: z.record(text, size),
+  profile: index('profiles').nullable(),
+  edgeCounters: z.array(EDGE_COUNTER),
+  estimatedInstructions: number.nullable().describe('Per invocation, where the dump has block frequencies.'),
+  entry: index('methods'),
+  compiler: text,
+  tier: number.nullable(),
+  compileId: number.nullable(),
+  osrBci: number.nullable(),
+  architecture: z.enum(['x64', 'x86', 'aarch64', 'unknown']),
+  unaccountedBytes: size,
+  alignmentBytes: size,
+  headerBytes: size,
+  mnemonicBytes: z.record(text, size),
+  weight: z.object({ basis: BASIS, instructions: number, loopSpills: number, coldBytes: size }).nullable(),
+  snippets: z.array(TALLY).optional(),
+  code: z.hex().optional().describe('Only for .lir input or with --method.'),
+  layout: LAYOUT.optional().describe('What each byte of the code is for.'),
+  executed: z
+    .record(text, z.object({ total: number, ops: BY_NAME, blocks: BY_NAME, lines: BY_NAME }))
+    .optional()
+    .describe('After a native run with --count: executed instructions by category.')
+})
+
+const ROWS = z.array(z.object({ name: text, count: number }))
+
+const SITE = z.object({
+  at: number.describe('The bytecode index, or the LIR line.'),
+  kind: text,
+  text,
+  count: number.nullable(),
+  nonprofiledCount: number.nullable(),
+  receivers: ROWS,
+  methods: ROWS,
+  methodsRecorded: z.boolean(),
+  taken: number.optional(),
+  notTaken: number.optional(),
+  cases: ROWS.optional(),
+  nullSeen: z.boolean().optional(),
+  traps: z.array(text).optional(),
+  types: z.array(z.object({ slot: text, seen: text })).optional(),
+  corrections: z.array(CORRECTION).optional()
+}) satisfies z.ZodType<ProfileSite>
+
+const PROFILE = z.object({
+  method: text,
+  ...PLACE,
+  invocations: number,
+  backedges: number,
+  decompiles: number.nullable(),
+  sites: z.array(SITE)
+})
+
+const COUNTER = z.object({
+  group: text,
+  name: text,
+  value: COUNT,
+  printedTotal: COUNT.optional().describe("The group's total in Graal's text, which leaves out small rows."),
+  file: text,
+  description: text.optional()
+})
+
+const EVENT = { file: text, line: number, compileId: number, at: number, reason: text }
+
+const DECISION = z.object({
+  ...EVENT,
+  compiler: text,
+  caller: METHOD,
+  depth: size,
+  callee: METHOD,
+  inlined: z.boolean()
+}) satisfies z.ZodType<InliningDecision>
+
+const TAKEN_TRAP = z.object({ ...EVENT, method: METHOD, action: text }) satisfies z.ZodType<TakenTrap>
+
+const ENTRY = METHOD.extend({
+  key: text,
+  run: text.describe('The folder or file that stands for the run of the VM.'),
+  profile: index('profiles').nullable(),
+  profileMatch: z.enum(['exact', 'attached', 'ambiguous', 'none']),
+  candidates: z.array(index('profiles')),
+  counters: z.array(index('counters')),
+  decisions: z.array(DECISION),
+  traps: z.array(TAKEN_TRAP)
+})
+
+export const RUN = z.object({
+  call: text,
+  result: text.nullable(),
+  trap: z.object({ kind: text, line: number.nullable() }).nullable(),
+  seconds: number.describe('The call alone.'),
+  executor: z.enum(['native', 'interpreter']),
+  expectation: z.object({ line: number, expected: text, met: z.boolean() }).nullable(),
+  takenBranches: number.nullable()
+}) satisfies z.ZodType<RunResult>
+
+export const PROBLEM = z.object({
+  file: text,
+  line: number.nullable(),
+  column: number.optional(),
+  endColumn: number.optional(),
+  severity: z.enum(['error', 'warning']),
+  message: text
+}) satisfies z.ZodType<Problem>
+
+/** A saved report never applies its patches, so their kinds need no checking. */
+const PATCH = z.looseObject({ kind: text, function: text }) as unknown as z.ZodType<Patch>
+
+const BODY = z.object({
+  schemaVersion: z.literal(SCHEMA_VERSION),
+  run: RUN.optional().describe('Of several "; run:" lines, the first that failed, or else the last.'),
+  statistics: ACCOUNT.extend({ others: z.array(ACCOUNT).describe('Other accounts of the same code.') }),
+  compilations: z.array(COMPILATION),
+  duplicates: z.array(COMPILATION).describe('The same code as other files describe it.'),
+  profiles: z.array(PROFILE),
+  counters: z.array(COUNTER),
+  methods: z.array(ENTRY),
+  tables: z.array(STATISTICS.extend({ file: text, run: text })),
+  runs: z.array(RUN.extend({ counters: z.array(COUNTER), profiles: z.array(PROFILE) })).optional(),
+  patches: z.array(z.object({ patch: PATCH, name: text, before: text, after: text, refusal: text.nullable() })),
+  files: z.array(text),
+  attached: z.array(text),
+  filter: z.object({
+    include: z.array(text).readonly().optional(),
+    exclude: z.array(text).readonly().optional(),
+    method: text.optional(),
+    hideLibraries: z.boolean().optional()
+  }),
+  problems: z.array(PROBLEM)
+})
+
+export const REPORT = BODY.extend({ baseline: BODY.optional().describe('Under --pgo, the first run.') }).meta({
+  title: 'Lirscope report'
+})
+
+export type ReportJson = z.infer<typeof REPORT>
+export type CompilationJson = z.infer<typeof COMPILATION>
+export type ProfileJson = z.infer<typeof PROFILE>
+export type CounterJson = z.infer<typeof COUNTER>

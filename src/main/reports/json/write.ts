@@ -1,0 +1,163 @@
+import type { Cost } from '../../analysis/breakdown'
+import { totalStatistics, type Account } from '../../analysis/statistics'
+import type { Compilation, CompilationDetail } from '../../model/compilation'
+import type { Counter, MethodProfile } from '../../model/profile'
+import type { Tally } from '../../model/statistics'
+import type { MethodEntry } from '../../model/survey'
+import { printable } from '../cells'
+import { measuredBreakdowns } from '../outline/run'
+import { profilesOf, type Report, type Subject } from '../report'
+import type { CompilationJson, CounterJson, ProfileJson, ReportJson } from './schema'
+import { SCHEMA_VERSION } from './version'
+
+/** Each element of a top-level array has a line of its own, so that a baseline in version control diffs well. */
+export function* write(subject: Subject): Iterable<string> {
+  const isComparison = 'comparison' in subject
+  const document = isComparison ? { schemaVersion: SCHEMA_VERSION, ...subject.comparison } : reportJson(subject.report)
+  // A replacer slows `stringify` several times over, and a report has no bigint left.
+  const replacer = (_: string, value: unknown): unknown => (typeof value === 'bigint' ? countJson(value) : value)
+  const stringify = (value: unknown): string => printable(JSON.stringify(value, isComparison ? replacer : undefined))
+  let opening = '{'
+  for (const [name, value] of Object.entries(document)) {
+    if (value === undefined) continue
+    yield `${opening}\n  "${name}": `
+    opening = ','
+    if (Array.isArray(value) && value.length > 0) {
+      for (const [index, element] of value.entries()) yield `${index === 0 ? '[' : ','}\n    ${stringify(element)}`
+      yield '\n  ]'
+    } else yield stringify(value)
+  }
+  yield '\n}\n'
+}
+
+function countJson(value: bigint): number | string {
+  return Number.isSafeInteger(Number(value)) ? Number(value) : String(value)
+}
+
+function reportJson({ survey, details, filter, run, trials, patches, baseline }: Report): ReportJson {
+  const totals = totalStatistics(survey)
+  const profiles = profilesOf(survey)
+  const positions = new Map<object, number>(
+    [...profiles.entries(), ...survey.counters.entries()].map(([at, it]) => [it, at])
+  )
+  const indicesOf = (items: readonly object[]): number[] => items.flatMap((item) => positions.get(item) ?? [])
+  const profileOf = ({ profile }: MethodEntry): number | null => (profile && positions.get(profile)) ?? null
+  const code = (list: 'compilations' | 'duplicates'): CompilationJson[] =>
+    survey.methods.flatMap((entry, index) =>
+      entry[list].map((each) => ({
+        method: entry.method.name,
+        ...compilationJson(each),
+        profile: profileOf(entry),
+        entry: index,
+        ...detailJson(details.get(each))
+      }))
+    )
+  return {
+    schemaVersion: SCHEMA_VERSION,
+    run: run ?? undefined,
+    statistics: { ...accountJson(totals), others: totals.others.map(accountJson) },
+    compilations: code('compilations'),
+    duplicates: code('duplicates'),
+    profiles: profiles.map(profileJson),
+    counters: survey.counters.map(counterJson),
+    methods: survey.methods.map((entry) => ({
+      ...entry.method,
+      key: entry.key,
+      run: entry.run,
+      profile: profileOf(entry),
+      profileMatch: entry.profileMatch,
+      candidates: indicesOf(entry.candidates),
+      counters: indicesOf(entry.counters),
+      decisions: entry.decisions,
+      traps: entry.traps
+    })),
+    tables: survey.tables.map(({ statistics, ...table }) => ({ ...table, ...statistics })),
+    runs: run
+      ? trials.map((each) => ({
+          ...each.run,
+          counters: each.counters.map(counterJson),
+          profiles: each.profiles.map(profileJson)
+        }))
+      : undefined,
+    patches,
+    files: survey.files,
+    attached: survey.attached,
+    filter,
+    problems: survey.problems,
+    baseline: baseline ? reportJson(baseline) : undefined
+  }
+}
+
+function accountJson({ source, statistics, shapes, corrections }: Account): ReportJson['statistics']['others'][number] {
+  return { source, ...statistics, shapes, corrections }
+}
+
+function byName<Value>(tallies: readonly Tally[], valueOf: (tally: Tally) => Value): Record<string, Value> {
+  return Object.fromEntries(tallies.map((tally) => [tally.name, valueOf(tally)]))
+}
+
+function compilationJson(compilation: Compilation): Omit<CompilationJson, 'method' | 'profile' | 'entry'> {
+  const { origin, statistics, mnemonics, weight } = compilation
+  return {
+    file: origin.file,
+    line: origin.line,
+    format: origin.format,
+    compiler: compilation.compiler,
+    tier: compilation.tier,
+    compileId: compilation.compileId,
+    osrBci: compilation.osrBci,
+    architecture: compilation.architecture,
+    bytes: statistics.totalBytes,
+    unaccountedBytes: statistics.unaccountedBytes,
+    alignmentBytes: statistics.alignmentBytes,
+    headerBytes: statistics.headerBytes,
+    instructions: compilation.instructions,
+    ops: byName(statistics.entries, ({ bytes, count }) => ({ bytes, count })),
+    mnemonics: byName(mnemonics, ({ count }) => count),
+    mnemonicBytes: byName(mnemonics, ({ bytes }) => bytes),
+    edgeCounters: compilation.edgeCounters,
+    estimatedInstructions: weight?.basis === 'estimated' ? weight.instructions : null,
+    weight,
+    snippets: compilation.snippets
+  }
+}
+
+function detailJson(detail: CompilationDetail | undefined): Pick<CompilationJson, 'code' | 'layout' | 'executed'> {
+  if (!detail) return {}
+  const { code, address, spans, blocks, notes, heat, patched } = detail
+  const counts = (costs: ReadonlyMap<string | number, Cost>): Record<string, number> =>
+    Object.fromEntries([...costs].map(([place, { executed }]) => [place, executed ?? 0]))
+  const executed = measuredBreakdowns(detail).map(({ category, executed, byTag, byBlock, byLine }) => [
+    category,
+    { total: executed ?? 0, ops: counts(byTag), blocks: counts(byBlock), lines: counts(byLine) }
+  ])
+  return {
+    code: code.length > 0 ? Buffer.from(code).toString('hex') : undefined,
+    executed: executed.length > 0 ? Object.fromEntries(executed) : undefined,
+    layout: { address: countJson(address), spans, blocks, notes, heat, patched }
+  }
+}
+
+function profileJson({ method, origin, invocations, backedges, decompiles, sites }: MethodProfile): ProfileJson {
+  return {
+    method: method.name,
+    file: origin.file,
+    line: origin.line,
+    format: origin.format,
+    invocations,
+    backedges,
+    decompiles,
+    sites: sites.map((site) => ({ ...site, methods: site.methods ?? [], methodsRecorded: site.methods !== null }))
+  }
+}
+
+function counterJson({ group, name, value, printedTotal, file, description }: Counter): CounterJson {
+  return {
+    group,
+    name,
+    value: countJson(value),
+    printedTotal: printedTotal === undefined ? undefined : countJson(printedTotal),
+    file,
+    description
+  }
+}

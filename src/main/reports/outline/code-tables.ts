@@ -1,0 +1,89 @@
+import { sumBy } from '../../analysis/collections'
+import { variantOf } from '../../analysis/diff/diff'
+import { everyByte } from '../../analysis/diff/tallies'
+import { summarizeSite } from '../../analysis/profile'
+import type { Totals } from '../../analysis/statistics'
+import type { Compilation } from '../../model/compilation'
+import type { CodeStatistics, Tally } from '../../model/statistics'
+import type { MethodEntry, Survey } from '../../model/survey'
+import { ratio, tabulate, type Table } from './outline'
+
+export interface Compiled {
+  entry: MethodEntry
+  compilation: Compilation
+}
+
+/** The largest first. */
+export function compiledOf({ methods }: Survey): Compiled[] {
+  return methods
+    .flatMap((entry) => entry.compilations.map((compilation) => ({ entry, compilation })))
+    .sort((a, b) => b.compilation.statistics.totalBytes - a.compilation.statistics.totalBytes)
+}
+
+export function tallyTable(heading: Omit<Table, 'columns' | 'rows'>, noun: string, tallies: readonly Tally[]): Table {
+  const bytes = sumBy(tallies, (tally) => tally.bytes)
+  return tabulate({ ...heading, chart: 'Bytes' }, tallies, [
+    [noun, 'text', (tally) => tally.name],
+    ['Bytes', 'count', (tally) => tally.bytes],
+    ['Share', 'share', (tally) => ratio(tally.bytes, bytes)],
+    ['Count', 'count', (tally) => tally.count || null],
+    ['Average', 'average', (tally) => ratio(tally.bytes, tally.count)]
+  ])
+}
+
+export function opTable(statistics: CodeStatistics): Table {
+  const total = ['total', statistics.totalBytes, null, null, null]
+  const tallies = everyByte(statistics).sort((a, b) => b.bytes - a.bytes)
+  return tallyTable({ id: 'ops', title: 'Bytes by op', total }, 'Op', tallies)
+}
+
+export function methodTable(compiled: readonly Compiled[]): Table {
+  const bytes = sumBy(compiled, ({ compilation }) => compilation.statistics.totalBytes)
+  const weighed = ({ weight }: Compilation, basis: string): number | null =>
+    weight?.basis === basis ? weight.instructions : null
+  return tabulate({ id: 'methods', title: 'Methods', chart: 'Bytes' }, compiled, [
+    ['Method', 'text', ({ entry }) => entry.method.name],
+    ['Compiler', 'text', ({ compilation }) => (compilation.compiler === 'lir' ? null : variantOf(compilation))],
+    ['Id', 'id', ({ compilation }) => compilation.compileId],
+    ['Bytes', 'count', ({ compilation }) => compilation.statistics.totalBytes],
+    ['Share', 'share', ({ compilation }) => ratio(compilation.statistics.totalBytes, bytes)],
+    ['Instructions', 'count', ({ compilation }) => compilation.instructions],
+    ['Executed', 'count', ({ compilation }) => weighed(compilation, 'measured')],
+    ['Est. per call', 'average', ({ compilation }) => weighed(compilation, 'estimated')],
+    ['Invocations', 'count', ({ entry }) => entry.profile?.invocations],
+    ['Profile', 'text', ({ entry }) => remarkOn(entry)]
+  ])
+}
+
+/** What a reader must know of the profile: a doubt about it, or its worst call site. */
+function remarkOn({ profile, profileMatch }: MethodEntry): string | null {
+  if (profileMatch === 'ambiguous') return 'ambiguous'
+  const calls = profile?.sites.filter((site) => site.kind.startsWith('VirtualCall')) ?? []
+  const morphisms = new Set(calls.map((site) => summarizeSite(site).morphism))
+  const worst = (['megamorphic', 'bimorphic', 'monomorphic'] as const).find((each) => morphisms.has(each))
+  return [worst, profileMatch === 'attached' && 'from another run'].filter(Boolean).join(', ') || null
+}
+
+export function sourceTable({ others }: Totals): Table {
+  const note = 'These describe the same code, and are not added to the total. Report on one file for its ops.'
+  return tabulate({ id: 'sources', title: 'Other sources', note }, others, [
+    ['Source', 'text', (account) => account.source],
+    ['Bytes', 'count', (account) => account.statistics.totalBytes]
+  ])
+}
+
+export function edgeCounterTable(compiled: readonly Compiled[], shown?: Table['shown']): Table {
+  const rows = compiled.flatMap(({ entry, compilation }) => {
+    const entries = compilation.edgeCounters.find(({ edge }) => edge === 'entry')?.count ?? 0
+    return compilation.edgeCounters.map((counter) => ({ ...counter, method: entry.method.name, entries }))
+  })
+  return tabulate({ id: 'edges', title: 'Edge counters', shown }, rows, [
+    ['Method', 'text', (row) => row.method],
+    ['Edge', 'text', (row) => (row.disabled ? `${row.edge} (disabled)` : row.edge)],
+    ['Count', 'count', (row) => row.count],
+    ['Weight', 'average', (row) => (row.count === null ? null : ratio(row.count, row.entries))],
+    ['Offset', 'id', (row) => row.offset],
+    ['Pool offset', 'id', (row) => row.poolOffset],
+    ['Slot offset', 'id', (row) => row.slotOffset]
+  ])
+}

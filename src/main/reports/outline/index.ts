@@ -1,0 +1,18 @@
+import { UserError } from '../../model/problem'
+import type { Subject } from '../report'
+import { outlineComparison } from './comparison'
+import type { Outline, Table } from './outline'
+import { outlineRun } from './run'
+import { outlineSurvey } from './survey'
+
+export function outlineOf(subject: Subject): Outline {
+  if ('comparison' in subject) return outlineComparison(subject.comparison)
+  return subject.report.run ? outlineRun(subject.report, subject.report.run) : outlineSurvey(subject.report)
+}
+
+export function findTable({ tables }: Outline, id: string): Table {
+  const table = tables.find((each) => each.id === id)
+  if (table) return table
+  const ids = new Set(tables.map((each) => each.id).filter(Boolean))
+  throw new UserError(`There is no table "${id}". The tables are: ${[...ids].join(', ')}.`)
+}

@@ -1,0 +1,141 @@
+import { breakDown, type Breakdown, type Cost } from '../../analysis/breakdown'
+import { sumBy } from '../../analysis/collections'
+import { totalStatistics } from '../../analysis/statistics'
+import type { CompilationDetail } from '../../model/compilation'
+import type { PatchRecord } from '../../model/patch'
+import type { RunResult } from '../../model/run'
+import { count, duration } from '../cells'
+import { describeOutcome, hasFailed, type Report, type Trial } from '../report'
+import { compiledOf, edgeCounterTable } from './code-tables'
+import { tabulate, type Cell, type Fact, type Outline, type Table } from './outline'
+import { counterGroupTables, counterTable } from './profile-tables'
+import { outlineSurvey } from './survey'
+
+/** What a run measured comes first. The static figures, which `report` is for, show only in HTML. */
+export function outlineRun(report: Report, run: RunResult): Outline {
+  const { trials, baseline, patches, survey } = report
+  const statics = outlineSurvey({ ...report, survey: { ...survey, counters: [] } })
+  const isSingle = trials.length === 1
+  const failures = trials.filter((trial) => hasFailed(trial.run)).length
+  const outcome: Fact = isSingle
+    ? { label: run.trap ? 'Stopped by' : 'Result', value: describeOutcome(run) }
+    : { label: 'Passed', value: `${trials.length - failures} of ${trials.length}` }
+  const measured = [...executedTables(report), edgeCounterTable(compiledOf(survey))]
+  const isAmbiguous = !isSingle && measured.some((table) => table.rows.length > 0)
+  return {
+    title: isSingle ? run.call : `${trials.length} runs`,
+    facts: [
+      { ...outcome, tone: failures > 0 ? 'bad' : 'good' },
+      ...(isSingle ? [{ label: 'Time', value: duration(run.seconds) }] : []),
+      { label: 'Executor', value: run.executor },
+      { label: 'Bytes', value: count(totalStatistics(survey).statistics.totalBytes) }
+    ],
+    notes: isAmbiguous ? [`Executed instructions and edge counts are those of ${run.call}.`] : [],
+    tables: [
+      trialTable(trials, isSingle && !run.expectation ? 'on-request' : undefined),
+      ...(baseline ? [pgoTable(baseline, report)] : []),
+      patchTable(patches),
+      ...trials.flatMap(({ run, counters }) => counterGroupTables(counters, isSingle ? '' : ` in ${run.call}`)),
+      counterTable(trials.flatMap(({ run, counters }) => counters.map((each) => ({ ...each, origin: run.call })))),
+      ...measured,
+      ...statics.tables
+        .filter(({ id }) => id !== 'counters' && id !== 'edges')
+        .map((table): Table => ({ ...table, shown: table.shown ?? 'in-html' }))
+    ],
+    mainTables: ['counters', 'runs'],
+    cards: statics.cards
+  }
+}
+
+function trialTable(trials: readonly Trial[], shown: Table['shown']): Table {
+  const runs = trials.map(({ run }) => run)
+  return tabulate({ id: 'runs', title: 'Runs', shown }, runs, [
+    ['Call', 'text', (run) => run.call],
+    ['Result', 'text', describeOutcome],
+    ['Expected', 'text', (run) => run.expectation?.expected],
+    ['Verdict', 'text', (run) => (hasFailed(run) ? 'FAILED' : 'ok')],
+    ['Time', 'text', (run) => duration(run.seconds)]
+  ])
+}
+
+function patchTable(patches: readonly PatchRecord[]): Table {
+  return tabulate({ id: 'patches', title: 'Patch log' }, patches, [
+    ['Patch', 'text', (record) => record.name],
+    ['Before', 'text', (record) => record.before],
+    ['After', 'text', (record) => record.after],
+    ['Refused', 'text', (record) => record.refusal]
+  ])
+}
+
+function pgoTable(baseline: Report, optimised: Report): Table {
+  const figures: [string, (report: Report) => Cell | undefined][] = [
+    ['Result', ({ run }) => run && describeOutcome(run)],
+    ['Bytes, without instruments', plainBytes],
+    ['Executed instructions', executedInstructions],
+    ['Taken branches', ({ run }) => run?.takenBranches],
+    ['Time', ({ run }) => run && duration(run.seconds)]
+  ]
+  const rows = figures.map(([name, figure]) => ({ name, before: figure(baseline), after: figure(optimised) }))
+  return tabulate({ id: 'pgo', title: 'Recompiled with the profile' }, rows, [
+    ['Figure', 'text', (row) => row.name],
+    ['Baseline', 'count', (row) => row.before],
+    ['Optimised', 'count', (row) => row.after],
+    [
+      'Change',
+      'change',
+      ({ before, after }) => (typeof before === 'number' && typeof after === 'number' ? after - before : null)
+    ]
+  ])
+}
+
+function plainBytes({ survey }: Report): number {
+  const { totalBytes, entries } = totalStatistics(survey).statistics
+  return totalBytes - sumBy(entries, ({ name, bytes }) => (name.startsWith('<instrument:') ? bytes : 0))
+}
+
+function executedInstructions({ survey }: Report): number | null {
+  const counters = survey.counters.filter(({ group }) => group === 'INSTRUCTION_COUNTER all')
+  return counters.length > 0 ? sumBy(counters, ({ value }) => Number(value)) : null
+}
+
+/** One per category that was counted; none unless the code ran natively with instruction counters. */
+export function measuredBreakdowns(detail: CompilationDetail): Breakdown[] {
+  return detail.heat?.basis === 'measured' ? detail.heat.categories.map((name) => breakDown(detail, name)) : []
+}
+
+const PLACES: [noun: string, costs: (breakdown: Breakdown) => ReadonlyMap<string | number, Cost>][] = [
+  ['Op', (breakdown) => breakdown.byTag],
+  ['Block', (breakdown) => breakdown.byBlock],
+  ['Line', (breakdown) => breakdown.byLine]
+]
+
+/** The counts per function are the counter groups. Places that never ran are left out. */
+function executedTables({ details }: Report): Table[] {
+  const functions = [...details]
+    .filter(([{ weight }]) => weight?.instructions !== 0)
+    .map(([{ method }, detail]) => ({ name: method.name, breakdowns: measuredBreakdowns(detail) }))
+    .filter(({ breakdowns }) => breakdowns.length > 0)
+  const categories = functions[0]?.breakdowns.map(({ category }) => category) ?? []
+  return PLACES.map(([noun, costsOf]) => {
+    const rows = functions
+      .flatMap(({ name, breakdowns }) =>
+        [...costsOf(breakdowns[0])].map(([place, { bytes }]) => {
+          const counts = breakdowns.map((breakdown) => costsOf(breakdown).get(place)?.executed ?? 0)
+          return { name, place, bytes, counts }
+        })
+      )
+      .filter(({ counts }) => counts.some(Boolean))
+      .sort((a, b) => b.counts[0] - a.counts[0])
+    const place = noun.toLowerCase()
+    return tabulate({ id: `executed-${place}s`, title: `Executed instructions by ${place}` }, rows, [
+      ['Function', 'text', (row) => row.name],
+      [noun, noun === 'Line' ? 'id' : 'text', (row) => row.place],
+      ['Bytes', 'count', (row) => row.bytes],
+      ...categories.map((name, index): [string, 'count', (row: { counts: number[] }) => number] => [
+        name,
+        'count',
+        (row) => row.counts[index]
+      ])
+    ])
+  })
+}

@@ -1,0 +1,161 @@
+import { basename } from 'node:path'
+import { variantOf } from '../../analysis/diff/diff'
+import type { Filter } from '../../analysis/filter'
+import { Listing } from '../../analysis/listing'
+import { sumTallies, totalStatistics, type Totals } from '../../analysis/statistics'
+import type { Compilation, CompilationDetail } from '../../model/compilation'
+import type { Problem } from '../../model/problem'
+import type { MethodEntry } from '../../model/survey'
+import { count } from '../cells'
+import { profilesOf, type Report } from '../report'
+import { compiledOf, edgeCounterTable, methodTable, opTable, sourceTable, tallyTable } from './code-tables'
+import { tabulate, type Card, type Fact, type Outline, type Table } from './outline'
+import {
+  correctionTable,
+  counterGroupTables,
+  counterTable,
+  decisionTable,
+  methodSiteTable,
+  profileTable,
+  siteTable,
+  trapTable
+} from './profile-tables'
+
+export function outlineSurvey({ survey, filter, details }: Report): Outline {
+  const totals = totalStatistics(survey)
+  const compiled = compiledOf(survey)
+  const profiles = profilesOf(survey)
+  // Where there is code, the profiles of everything that was never compiled would bury it.
+  const ofCode = compiled.length > 0 ? [...new Set(compiled.flatMap(({ entry }) => entry.profile ?? []))] : profiles
+  const mnemonics = sumTallies(compiled.map(({ compilation }) => compilation.mnemonics))
+  const snippets = sumTallies(compiled.map(({ compilation }) => compilation.snippets ?? []))
+  const uncompiled = survey.methods.filter((entry) => entry.compilations.length === 0 && entry.profile)
+  const runs = [...new Set(survey.methods.map(({ run }) => basename(run)))]
+  const facts = [
+    ['Bytes', totals.statistics.totalBytes],
+    ['Compilations', compiled.length],
+    ['Profiles', profiles.length],
+    ['Counters', survey.counters.length],
+    ['Files', survey.files.length],
+    ['Problems', survey.problems.length]
+  ] as const
+  return {
+    title: runs.length > 0 && runs.length <= 3 ? `Report on ${runs.join(', ')}` : 'Report',
+    facts: facts
+      .filter(([label, value]) => value > 0 || label === 'Bytes')
+      .map(([label, value]): Fact => ({ label, value: count(value) })),
+    notes: [...describeTotals(totals), ...describeFilter(filter)],
+    tables: [
+      opTable(totals.statistics),
+      methodTable(compiled),
+      tallyTable({ id: 'mnemonics', title: 'Bytes by mnemonic', shown: 'in-html' }, 'Mnemonic', mnemonics),
+      tallyTable({ id: 'snippets', title: 'Snippets', note: 'Each includes those in it.' }, 'Snippet', snippets),
+      { ...profileTable(profiles), shown: compiled.length > 0 ? 'in-html' : undefined },
+      { ...siteTable(ofCode), id: '' },
+      { ...siteTable(profiles), shown: 'on-request' },
+      ...counterGroupTables(survey.counters),
+      counterTable(survey.counters),
+      edgeCounterTable(compiled, 'on-request'),
+      decisionTable(
+        survey.methods.flatMap((entry) => entry.decisions),
+        'on-request'
+      ),
+      trapTable(
+        survey.methods.flatMap((entry) => entry.traps),
+        'in-html'
+      ),
+      sourceTable(totals),
+      correctionTable(totals.corrections),
+      problemTable(survey.problems)
+    ],
+    mainTables: ['methods', 'ops', 'counters', 'sites', 'profiles'],
+    cards: [
+      ...compiled.map(
+        ({ entry, compilation }) =>
+          (): Card =>
+            cardOf(entry, compilation, details.get(compilation))
+      ),
+      ...(compiled.length === 0 || filter.method ? uncompiled : []).map((entry) => (): Card => cardOf(entry))
+    ]
+  }
+}
+
+function describeTotals({ source, statistics, shapes }: Totals): string[] {
+  if (statistics.totalBytes === 0) return []
+  const { instructionBytes, unaccountedBytes, alignmentBytes, headerBytes } = statistics
+  const notes = [
+    `Counted from ${source}: ${count(instructionBytes)} bytes of instructions, ${count(alignmentBytes)} of ` +
+      `alignment, ${count(headerBytes)} of headers and ${count(unaccountedBytes)} unaccounted.`
+  ]
+  if (!shapes) return notes
+  const { returnConstant, returnConstantWithLoadField, wasteful } = shapes
+  return [
+    ...notes,
+    `Functions: ${count(returnConstant)} return-constant, ${count(returnConstantWithLoadField)} ` +
+      `return-constant-with-load-field${wasteful === null ? '' : `, ${count(wasteful)} wasteful`}.`
+  ]
+}
+
+function describeFilter({ include = [], exclude = [], method, hideLibraries }: Filter): string[] {
+  const parts = [
+    method && `only ${method}`,
+    include.length > 0 && `including ${include.join(', ')}`,
+    exclude.length > 0 && `excluding ${exclude.join(', ')}`,
+    hideLibraries && 'without library code'
+  ].filter(Boolean)
+  return parts.length > 0 ? [`Filtered: ${parts.join('; ')}.`] : []
+}
+
+/** On a terminal they go to standard error instead. */
+export function problemTable(problems: readonly Problem[]): Table {
+  return tabulate({ id: 'problems', title: 'Problems', shown: 'in-html' }, problems, [
+    ['File', 'text', (problem) => problem.file],
+    ['Line', 'id', (problem) => problem.line],
+    ['Severity', 'text', (problem) => problem.severity],
+    ['Message', 'text', (problem) => problem.message]
+  ])
+}
+
+function cardOf(entry: MethodEntry, compilation?: Compilation, detail?: CompilationDetail): Card {
+  const { profile, profileMatch } = entry
+  const isOwn = ({ compileId }: { compileId: number }): boolean => !compilation || compileId === compilation.compileId
+  const summary = [
+    compilation && [variantOf(compilation), compilation.compileId].join(' #').replace(/ #$/, ''),
+    compilation && `${count(compilation.statistics.totalBytes)} bytes`,
+    compilation?.instructions && `${count(compilation.instructions)} instructions`,
+    profile && `${count(profile.invocations)} invocations, ${count(profile.backedges)} back edges`,
+    profileMatch === 'attached' && 'profile from another run',
+    profileMatch === 'ambiguous' && `${entry.candidates.length} profiles could be its own`
+  ]
+  const counters = tabulate({ id: '', title: 'Counters' }, entry.counters, [
+    ['Group', 'text', (counter) => counter.group],
+    ['Value', 'count', (counter) => counter.value]
+  ])
+  return {
+    title: entry.method.name,
+    summary: summary.filter(Boolean).join(' · '),
+    left: compilation ? [opTable(compilation.statistics)] : [],
+    right: [
+      ...(profile ? [methodSiteTable(profile)] : []),
+      correctionTable(profile?.sites.flatMap((site) => site.corrections ?? []) ?? []),
+      decisionTable(entry.decisions.filter(isOwn)),
+      trapTable(entry.traps.filter(isOwn)),
+      counters,
+      ...(detail ? [listingTable(detail)] : [])
+    ]
+  }
+}
+
+function listingTable(detail: CompilationDetail): Table {
+  const rows = new Listing(detail, { notes: false }).rows()
+  const ops = new Map(rows.filter(({ kind }) => kind === 'op').map(({ start, text }) => [start, text]))
+  const labels = new Map(rows.filter(({ kind }) => kind === 'label').map(({ start, text }) => [start, `${text}:`]))
+  const instructions = rows.filter(({ hex }) => hex !== '')
+  return tabulate({ id: '', title: 'Machine code', shown: 'in-html' }, instructions, [
+    ['Offset', 'id', (row) => row.start],
+    ['Label', 'text', (row) => labels.get(row.start)],
+    ['Instruction', 'text', (row) => row.text],
+    ['Op', 'text', (row) => ops.get(row.start)],
+    ['Executed', 'count', (row) => (detail.heat?.basis === 'measured' ? row.times : null)]
+  ])
+}

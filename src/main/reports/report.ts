@@ -1,0 +1,63 @@
+import type { Comparison } from '../analysis/diff/comparison'
+import { filterSurvey, type Filter } from '../analysis/filter'
+import type { Compilation, CompilationDetail } from '../model/compilation'
+import type { PatchRecord } from '../model/patch'
+import type { Counter, MethodProfile } from '../model/profile'
+import type { RunResult } from '../model/run'
+import type { Source, Survey } from '../model/survey'
+
+/** One run, and what its instruments saw. */
+export interface Trial {
+  run: RunResult
+  counters: Counter[]
+  profiles: MethodProfile[]
+}
+
+export interface Report {
+  /** What the filter left. */
+  survey: Survey
+  filter: Filter
+  /** Only of the compilations whose code the report may show. */
+  details: Map<Compilation, CompilationDetail>
+  /** The run that the survey describes. */
+  run: RunResult | null
+  /** Every run, that one too. */
+  trials: Trial[]
+  patches: PatchRecord[]
+  /** The run before recompiling with its profile. */
+  baseline: Report | null
+}
+
+/** What a format writes. `focused` says that the user asked for these methods, which are then shown in full. */
+export type Subject = { focused: boolean } & ({ report: Report } | { comparison: Comparison })
+
+/** @param withCode Whether to load the detail of LIR functions and of the methods that `filter.method` names. */
+export async function gatherReport(source: Source, filter: Filter, withCode: boolean): Promise<Report> {
+  const survey = filterSurvey(source.survey(), filter)
+  const details = new Map<Compilation, CompilationDetail>()
+  for (const { method, compilations } of withCode ? survey.methods : []) {
+    if (method.language !== 'lir' && !filter.method) continue
+    for (const each of compilations) if (mayHaveDetail(each)) details.set(each, await source.detail(each))
+  }
+  return { survey, filter, details, run: null, trials: [], patches: [], baseline: null }
+}
+
+/** Dart's sizes file has nothing but sizes. */
+export function mayHaveDetail({ origin }: Compilation): boolean {
+  return origin.format !== 'dart-sizes'
+}
+
+/** Each once, though several methods may have one as a candidate. */
+export function profilesOf({ methods }: Survey): MethodProfile[] {
+  return [...new Set(methods.flatMap(({ profile, candidates }) => (profile ? [profile] : candidates)))]
+}
+
+/** A trap is no failure where a `; run:` line expects it. */
+export function hasFailed({ expectation, trap }: RunResult): boolean {
+  return expectation ? !expectation.met : trap !== null
+}
+
+export function describeOutcome({ result, trap }: RunResult): string {
+  if (!trap) return result ?? 'returned'
+  return `trap ${trap.kind}${trap.line === null ? '' : ` at line ${trap.line}`}`
+}

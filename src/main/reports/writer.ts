@@ -1,0 +1,12 @@
+import type { Subject } from './report'
+
+export interface FormatOptions {
+  /** The id of the only table to print. */
+  table?: string
+  /** The most rows of any table. */
+  top?: number
+  colour?: boolean
+}
+
+/** Gives the output in pieces, so that no size of input meets the limit on a string's length. */
+export type Writer = (subject: Subject, options: FormatOptions) => Iterable<string>

@@ -1,0 +1,109 @@
+import { stat } from 'node:fs/promises'
+import { extname } from 'node:path'
+import { join } from '../../analysis/join'
+import type { Assembly } from '../../engine/assembly'
+import type { Compilation } from '../../model/compilation'
+import { UserError, type Problem } from '../../model/problem'
+import type { Source, Survey } from '../../model/survey'
+import type { Report } from '../../reports/report'
+import type { DumpIndex, IndexOptions, Progress } from '../dumps/dump-index'
+import { attempt } from '../failures'
+import { assembleFile, sourceOf, type AssemblyOptions } from './lir-file'
+import { openSavedReport, sourceOfReport } from './saved-report'
+
+export interface InputOptions extends IndexOptions {
+  assembly?: AssemblyOptions
+  onProgress?(progress: Progress | null): void
+  onNotice?(message: string): void
+}
+
+/** What the paths held at one moment. */
+export interface Snapshot extends Source {
+  /** The LIR files without errors. */
+  assemblies: Assembly[]
+  hasInvalidLir: boolean
+  /** Set if a saved report is all there is. */
+  saved: Report | null
+}
+
+/** Any mix of LIR files, dumps, folders and saved reports. Nothing in them is run. */
+export class Inputs {
+  private constructor(
+    private readonly index: DumpIndex | null,
+    private readonly lirFiles: readonly string[],
+    private readonly reports: readonly Report[],
+    private readonly options: InputOptions
+  ) {}
+
+  /** Throws a `UserError` if a path is missing, or is a report that cannot be read. */
+  static async open(paths: readonly string[], options: InputOptions = {}): Promise<Inputs> {
+    const reports: Report[] = []
+    const rest: string[] = []
+    const lirFiles: string[] = []
+    for (const path of new Set(paths)) {
+      const stats = await attempt(`read ${path}`, () => stat(path))
+      const isLir = !stats.isDirectory() && extname(path).toLowerCase() === '.lir'
+      const report = stats.isFile() && !isLir ? await openSavedReport(path) : null
+      if (report) reports.push(report)
+      else rest.push(path)
+      if (isLir) lirFiles.push(path)
+    }
+    if (!options.watch && lirFiles.length === rest.length) return new Inputs(null, lirFiles, reports, options)
+
+    const { DumpIndex } = await import('../dumps/dump-index')
+    const index = new DumpIndex(options)
+    index.on('progress', (progress) => options.onProgress?.(progress))
+    index.on('notice', (message) => options.onNotice?.(message))
+    await index.add(...rest)
+    return new Inputs(index, [], reports, options)
+  }
+
+  onChange(listener: () => void): void {
+    this.index?.on('change', listener)
+  }
+
+  async snapshot(): Promise<Snapshot> {
+    const sources: Source[] = [...(this.index ? [this.index] : []), ...this.reports.map(sourceOfReport)]
+    const assemblies: Assembly[] = []
+    const errors: Problem[] = []
+    for (const file of this.index?.lirFiles() ?? this.lirFiles) {
+      const { assembly, problems } = await assembleFile(file, this.options.assembly).catch((error) => {
+        if (!this.index || !(error instanceof UserError)) throw error
+        return { assembly: null, problems: [{ file, line: null, severity: 'error' as const, message: error.message }] }
+      })
+      if (!assembly) for (const problem of problems) errors.push(problem)
+      else {
+        assemblies.push(assembly)
+        sources.push(sourceOf(assembly, problems))
+      }
+    }
+    const saved = sources.length === 1 ? (this.reports[0] ?? null) : null
+    return { ...combine(sources, errors), assemblies, hasInvalidLir: errors.length > 0, saved }
+  }
+
+  async close(): Promise<void> {
+    await this.index?.close()
+  }
+}
+
+/** The sources side by side. Their methods are not joined with each other. */
+export function combine(sources: readonly Source[], problems: readonly Problem[] = []): Source {
+  const surveys = [{ ...join([]), problems: [...problems] }, ...sources.map((source) => source.survey())]
+  const owners = new Map<Compilation, Source>()
+  for (const source of sources) {
+    for (const entry of source.survey().methods) for (const each of entry.compilations) owners.set(each, source)
+  }
+  const survey: Survey = {
+    files: surveys.flatMap((each) => each.files),
+    attached: surveys.flatMap((each) => each.attached),
+    methods: surveys.flatMap((each) => each.methods),
+    tables: surveys.flatMap((each) => each.tables),
+    counters: surveys.flatMap((each) => each.counters),
+    problems: surveys.flatMap((each) => each.problems)
+  }
+  return { survey: () => survey, detail: (compilation) => (owners.get(compilation) ?? sources[0]).detail(compilation) }
+}
+
+export function isEmpty({ methods, tables, counters }: Survey): boolean {
+  return methods.length + tables.length + counters.length === 0
+}

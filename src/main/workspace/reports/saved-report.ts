@@ -1,0 +1,37 @@
+import { extname } from 'node:path'
+import { TextFile } from '../../importers/text-file'
+import { UserError } from '../../model/problem'
+import type { Source } from '../../model/survey'
+import type { Report } from '../../reports/report'
+import { attempt } from '../failures'
+
+/** Below the longest string that V8 can make. */
+const MAX_REPORT_BYTES = 500 * 2 ** 20
+const HEAD_BYTES = 256
+
+/** Null if the file is something else. Dart's sizes, the only JSON that a VM writes, are an array. */
+export function openSavedReport(file: string): Promise<Report | null> {
+  const read = async (length: number): Promise<Buffer> => {
+    const text = await TextFile.open(file)
+    return text.readAt(0, length).finally(() => text.close())
+  }
+  return attempt(`read ${file}`, async () => {
+    const head = (await read(HEAD_BYTES).catch(() => '')).toString().trimStart()
+    if (!head.startsWith('{') || !(head.includes('"schemaVersion"') || extname(file) === '.json')) return null
+    const bytes = await read(MAX_REPORT_BYTES + 1)
+    if (bytes.length > MAX_REPORT_BYTES) {
+      throw new UserError(`${file}: This report is larger than the limit of ${MAX_REPORT_BYTES / 2 ** 20} MiB.`)
+    }
+    const { readReport } = await import('../../reports/json/read')
+    return readReport(file, bytes.toString())
+  })
+}
+
+/** Where the report has no code, a compilation opens empty. */
+export function sourceOfReport({ survey, details }: Report): Source {
+  const nothing = { code: new Uint8Array(), address: 0n, spans: [], blocks: [], notes: [], phases: [], heat: null }
+  return {
+    survey: () => survey,
+    detail: async (compilation) => details.get(compilation) ?? { ...nothing, architecture: compilation.architecture }
+  }
+}

@@ -1,0 +1,66 @@
+import { closest } from 'fastest-levenshtein'
+import type { Lap, Sides } from '../../analysis/diff/comparison'
+import { compare, type Diff, type Side } from '../../analysis/diff/diff'
+import { filterSurvey, type Filter } from '../../analysis/filter'
+import { UserError } from '../../model/problem'
+import type { Counter } from '../../model/profile'
+import type { RunResult } from '../../model/run'
+import type { Source, Survey } from '../../model/survey'
+import type { FormatName } from '../../reports/formats'
+
+/** One side of a comparison, as the user chose it. */
+export interface Choice {
+  name: string
+  source: Source
+  /** If only one function or method is meant, its name. */
+  func: string | null
+}
+
+const HTML_LISTINGS = 50
+
+/** What a race needs counted. */
+export const RACE_CATEGORIES: readonly string[] = ['all', 'ld', 'st']
+
+/** A function that only one side names is meant on both. */
+export function compareChoices({ before, after }: Sides<Choice>, filter: Filter): Promise<Diff> {
+  const sideOf = ({ name, source, func }: Choice, other: Choice): Side => {
+    const survey = filterSurvey(source.survey(), filter)
+    const wanted = func ?? other.func
+    const chosen = wanted === null ? survey : chooseMethods(survey, wanted)
+    if (func !== null && chosen.methods.length === 0) throw noSuchMethod(survey, func, name)
+    return { name, survey: chosen, detail: (compilation) => source.detail(compilation), isFunction: func !== null }
+  }
+  const isFocused = Boolean(filter.method ?? before.func ?? after.func)
+  return compare({ before: sideOf(before, after), after: sideOf(after, before) }, isFocused)
+}
+
+/** Loads the code that the format will show: that of the methods asked for or, in HTML, of the largest changes. */
+export async function loadCodeFor({ comparison, loadCode }: Diff, format: FormatName, focused: boolean): Promise<void> {
+  const changed = comparison.methods.filter(({ before, after }) => before && after)
+  const wanted = focused ? comparison.methods : changed.slice(0, format === 'html' ? HTML_LISTINGS : 0)
+  for (const change of wanted) await loadCode(change)
+}
+
+/** The methods of exactly that name or, in dumps that have none, those that it matches as a pattern. */
+export function chooseMethods(survey: Survey, name: string): Survey {
+  const matching = filterSurvey(survey, { method: name })
+  const exact = matching.methods.filter(
+    ({ method }) => method.name === name || (method.language !== 'lir' && method.member === name)
+  )
+  const methods = exact.length > 0 ? exact : matching.methods.filter(({ method }) => method.language !== 'lir')
+  return { ...matching, methods, counters: methods.flatMap((entry) => entry.counters) }
+}
+
+export function noSuchMethod({ methods }: Survey, text: string, place: string): UserError {
+  const members = methods.map(({ method }) => (method.language === 'lir' ? method.name : method.member))
+  const hint = members.length > 0 ? ` The nearest name is "${closest(text, members)}".` : ''
+  return new UserError(`No method in ${place} matches "${text}".${hint}`)
+}
+
+export function lapOf(run: RunResult, counters: readonly Counter[]): Lap {
+  const [instructions, loads, stores] = RACE_CATEGORIES.map((category) => {
+    const group = counters.filter((counter) => counter.group === `INSTRUCTION_COUNTER ${category}`)
+    return run.executor === 'native' ? group.reduce((sum, { value }) => sum + value, 0n) : null
+  })
+  return { run, instructions, loads, stores }
+}
