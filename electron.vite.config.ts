@@ -14,5 +14,5 @@ export default defineConfig({
   },
   // A sandboxed preload cannot be an ES module.
   preload: { build: { rolldownOptions: { output: { format: 'cjs', entryFileNames: '[name].cjs' } } } },
-  renderer: { plugins: [vue()], worker: { format: 'es' }, build: { minify: true } }
+  renderer: { plugins: [vue()], worker: { format: 'es' }, build: { minify: true, chunkSizeWarningLimit: 8000 } }
 })

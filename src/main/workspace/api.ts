@@ -1,3 +1,4 @@
+import { languageService } from './authoring/language-service'
 import { documentsService } from './documents/service'
 import { dumpsService } from './dumps/service'
 import { filesService } from './files-service'
@@ -11,6 +12,7 @@ const SERVICES = {
   dumps: dumpsService,
   inspection: inspectionService,
   documents: documentsService,
+  language: languageService,
   files: filesService
 }
 

@@ -1,3 +1,4 @@
+import type { BuildState } from './authoring/build'
 import type { Tabs } from './documents/documents'
 import type { Progress } from './dumps/read-queue'
 import type { SourceInfo } from './sources'
@@ -18,6 +19,8 @@ export interface Events {
   dumpProgress: Progress | null
   /** A LIR document was opened, edited, saved, closed or changed on disk. */
   tabs: Tabs
+  /** A LIR document was assembled. */
+  build: BuildState
 }
 
 export type Emit = <Name extends keyof Events>(name: Name, payload: Events[Name]) => void

@@ -1,7 +1,22 @@
 import { join } from 'node:path'
 import { z } from 'zod'
+import { DEFAULT_LIMITS, NO_INSTRUMENTS } from '../model/run'
 import type { Notice } from './events'
 import { VersionedFile } from './versioned-file'
+
+export const TIMEOUT_SECONDS = z.number().positive().max(86_400)
+
+const TABLE_WIDTH = z.int().min(0).max(8)
+
+export const INSTRUMENTS = z.object({
+  count: z.array(z.string().max(64)).max(64),
+  snippetCounters: z.boolean(),
+  counterContext: z.boolean(),
+  edgeCounters: z.boolean(),
+  methodProfiles: z.boolean(),
+  typeWidth: TABLE_WIDTH,
+  methodWidth: TABLE_WIDTH
+})
 
 /** The settings that the renderer may change. Paths do not belong here: restoring one counts as opening it. */
 export const PREFERENCES = z.object({
@@ -10,6 +25,9 @@ export const PREFERENCES = z.object({
   /** Whether machine code shows its producer's comments. */
   notes: z.boolean().default(true),
   hideLibraries: z.boolean().default(true),
+  /** Null stands for native code where the processor allows it. */
+  executor: z.enum(['native', 'interpreter']).nullable().default(null),
+  timeoutSeconds: TIMEOUT_SECONDS.default(DEFAULT_LIMITS.timeoutSeconds),
   /** The dock's own serialisation, as JSON. */
   layout: z.string().max(1_000_000).nullable().default(null)
 })
@@ -20,6 +38,7 @@ const SETTINGS = z.object({
   dumpFolders: z.array(z.string()).default([]),
   activeDocument: z.string().nullable().default(null),
   attachedDumps: z.array(z.string()).default([]),
+  instruments: INSTRUMENTS.default({ ...NO_INSTRUMENTS, count: ['all'], snippetCounters: true, methodProfiles: true }),
   recentFiles: z.array(z.string()).default([]),
   window: z.object({ width: z.int(), height: z.int(), maximized: z.boolean() }).nullable().default(null)
 })

@@ -1,8 +1,11 @@
 <script setup lang="ts">
 import { DockviewVue, type DockviewTheme, type VueComponent } from 'dockview-vue'
+import type { Component } from 'vue'
 import { disconnected, isDesktop } from '../channel'
 import { COMMAND_SETS } from '../commands'
+import { startAuthoring } from '../editor/authoring'
 import { PANES } from '../panes'
+import RunToolbar from '../run/RunToolbar.vue'
 import ContextMenu from '../ui/ContextMenu.vue'
 import DialogHost from '../ui/DialogHost.vue'
 import NoticeList from '../ui/NoticeList.vue'
@@ -12,8 +15,9 @@ import MenuBar from './MenuBar.vue'
 import PaneHost from './PaneHost.vue'
 
 const THEME: DockviewTheme = { name: 'lirscope', className: 'dock-theme' }
-const COMPONENTS = { pane: PaneHost as VueComponent }
+const COMPONENTS = { pane: PaneHost as Component as VueComponent }
 
+startAuthoring()
 installCommands(COMMAND_SETS)
 </script>
 
@@ -24,15 +28,17 @@ installCommands(COMMAND_SETS)
     </div>
     <header class="toolbar top" :inert="disconnected">
       <MenuBar v-if="!isDesktop" />
+      <RunToolbar />
     </header>
-    <DockviewVue
-      class="dock"
-      :inert="disconnected"
-      :theme="THEME"
-      :components="COMPONENTS"
-      disable-floating-groups
-      @ready="attachDock($event.api, PANES)"
-    />
+    <main class="dock" :inert="disconnected">
+      <DockviewVue
+        style="height: 100%"
+        :theme="THEME"
+        :components="COMPONENTS"
+        disable-floating-groups
+        @ready="attachDock($event.api, PANES)"
+      />
+    </main>
     <NoticeList />
     <ContextMenu />
     <DialogHost />

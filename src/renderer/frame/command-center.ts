@@ -35,6 +35,12 @@ export function runCommand(id: string): void {
   if (command?.enabled !== false && dialogs.value.length === 0) void command?.run()
 }
 
+/** A command's title and shortcut, for the tooltip of a button that runs it. */
+export function tipOf(id: string): string {
+  const command = commands.value.find((candidate) => candidate.id === id)
+  return command ? `${command.title} (${describeShortcut(command.shortcut)})` : ''
+}
+
 export async function showPalette(): Promise<void> {
   const items = commands.value
     .filter(({ enabled }) => enabled !== false)

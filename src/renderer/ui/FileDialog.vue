@@ -3,13 +3,14 @@ import { computed, ref, shallowRef } from 'vue'
 import type { Folder, FolderEntry } from '../../main/workspace/files-service'
 import type { OpenDialog, SaveDialog } from '../../main/workspace/host'
 import { api } from '../api'
+import { fileName } from './format'
 
 const { dialog } = defineProps<{ dialog: OpenDialog | SaveDialog }>()
 const emit = defineEmits<{ done: [path: string | null] }>()
 
 const purpose = 'kind' in dialog ? dialog.kind : 'save'
 const folder = shallowRef<Folder>({ path: null, parent: null, entries: [] })
-const name = ref('name' in dialog ? (dialog.name.split(/[\\/]/).at(-1) ?? '') : '')
+const name = ref('name' in dialog ? fileName(dialog.name) : '')
 
 const entries = computed(() => folder.value.entries.filter((entry) => entry.isFolder || wanted(entry.name)))
 const replaces = computed(() => purpose === 'save' && folder.value.entries.some((entry) => entry.name === name.value))

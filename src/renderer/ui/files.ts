@@ -3,6 +3,7 @@ import { api } from '../api'
 import { isDesktop } from '../channel'
 import { showDialog } from './dialogs'
 import FileDialog from './FileDialog.vue'
+import { fileName } from './format'
 import { notify } from './notices'
 
 /** Paths on the workspace's machine that pass its guard; none if the user cancels. */
@@ -24,7 +25,7 @@ export async function saveText(dialog: SaveDialog, text: string): Promise<void> 
     return
   }
   const href = URL.createObjectURL(new Blob([text]))
-  Object.assign(document.createElement('a'), { href, download: dialog.name }).click()
+  Object.assign(document.createElement('a'), { href, download: fileName(dialog.name) }).click()
   URL.revokeObjectURL(href)
 }
 

@@ -2,11 +2,10 @@ import { createHash } from 'node:crypto'
 import { readFile, stat } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { writeFile } from 'atomically'
+import { LIMITS, printLimit } from '../../lir/limits'
 import { UserError } from '../../model/problem'
 import { attempt } from '../failures'
 import type { DocumentRecord } from './records'
-
-export const MAX_DOCUMENT_BYTES: number = 32 * 2 ** 20
 
 /** How the file compares with what was last loaded or saved. */
 export type DiskState = 'same' | 'changed' | 'missing'
@@ -91,8 +90,8 @@ export function digest(text: string): string {
 /** Line ends and a byte-order mark stay in the text, so that saving keeps them. */
 export function readDocument(path: string): Promise<string> {
   return attempt(`open ${path}`, async () => {
-    if ((await stat(path)).size > MAX_DOCUMENT_BYTES) {
-      throw new UserError(`${path} is larger than the editor's limit of ${MAX_DOCUMENT_BYTES / 2 ** 20} MiB.`)
+    if ((await stat(path)).size > LIMITS.fileCharacters) {
+      throw new UserError(`${path} is larger than the editor's limit of ${printLimit(LIMITS.fileCharacters)} bytes.`)
     }
     return readFile(path, 'utf8')
   })

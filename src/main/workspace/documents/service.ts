@@ -1,12 +1,14 @@
 import { z } from 'zod'
+import { LIMITS, printLimit } from '../../lir/limits'
 import { UserError } from '../../model/problem'
 import { PATH } from '../path-guard'
 import { defineService, procedure } from '../service'
-import { MAX_DOCUMENT_BYTES } from './document'
 import { readExamples } from './examples'
 
 export const DOCUMENT_ID = z.string().max(64)
-const TEXT = z.string().max(MAX_DOCUMENT_BYTES, `The editor's limit is ${MAX_DOCUMENT_BYTES / 2 ** 20} MiB.`)
+const TEXT = z
+  .string()
+  .max(LIMITS.fileCharacters, `The editor's limit is ${printLimit(LIMITS.fileCharacters)} characters.`)
 
 export const documentsService = defineService((workspace) => {
   const { documents, paths, settings } = workspace

@@ -1,0 +1,24 @@
+import { parseCategory } from '../../x64/categories'
+import { EngineSession, type SessionMethod } from './engine-session'
+import { expose } from './worker-thread'
+
+const sessions = new Map<string, EngineSession>()
+
+const engine = {
+  callSession(documentId: string, method: SessionMethod, args: unknown[]): unknown {
+    const session = sessions.get(documentId) ?? new EngineSession()
+    sessions.set(documentId, session)
+    return Reflect.apply(session[method], session, args)
+  },
+
+  checkCategories: (names: string[]): string[] => [...new Set(names.map((name) => parseCategory(name).name))],
+
+  forget(documentId: string): void {
+    sessions.get(documentId)?.cancel()
+    sessions.delete(documentId)
+  }
+}
+
+export type Engine = typeof engine
+
+expose(engine)

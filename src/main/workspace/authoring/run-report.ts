@@ -1,0 +1,31 @@
+import type { Execution } from '../../engine/assembly'
+import type { Contents } from '../../model/contents'
+import type { RunResult } from '../../model/run'
+
+const COUNTER_GROUP = 'INSTRUCTION_COUNTER '
+
+/** A run in a few figures. */
+export interface RunReport {
+  run: RunResult
+  /** Of all functions, without their instruments. */
+  bytes: number
+  /** Executed instructions by category, over all functions. */
+  counts: Map<string, bigint>
+  /** After recompiling with a profile, the run before. */
+  baseline: RunReport | null
+}
+
+export function reportOn({ run, contents, baseline }: Execution): RunReport {
+  const counts = new Map<string, bigint>()
+  for (const { group, value } of contents.counters) {
+    if (!group.startsWith(COUNTER_GROUP)) continue
+    const category = group.slice(COUNTER_GROUP.length)
+    counts.set(category, (counts.get(category) ?? 0n) + value)
+  }
+  const bytes = contents.compilations.reduce((sum, { statistics }) => sum + statistics.totalBytes, 0)
+  return { run, bytes, counts, baseline: baseline && reportOn(baseline) }
+}
+
+export function bytesByFunction({ compilations }: Contents): Map<string, number> {
+  return new Map(compilations.map(({ method, statistics }) => [method.name, statistics.totalBytes]))
+}

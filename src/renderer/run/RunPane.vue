@@ -1,0 +1,86 @@
+<script setup lang="ts">
+import { useBaseline } from '../stores/baseline'
+import { useBuilds } from '../stores/builds'
+import { useDocuments } from '../stores/documents'
+import { useRuns } from '../stores/runs'
+import { formatNumber } from '../ui/format'
+import BaselineSection from './BaselineSection.vue'
+import { formatSeconds, profileFigures } from './figures'
+import FigureTable from './FigureTable.vue'
+
+const documents = useDocuments()
+const builds = useBuilds()
+const runs = useRuns()
+const baseline = useBaseline()
+
+function goTo(line: number): void {
+  if (documents.activeId !== null) documents.goTo(documents.activeId, line)
+}
+</script>
+
+<template>
+  <div v-if="baseline.pinned || runs.state.entries.length > 0" class="pane-body">
+    <BaselineSection v-if="baseline.pinned" :pinned="baseline.pinned" />
+    <article v-for="entry in runs.state.entries" :key="entry.serial">
+      <div class="outcome mono">
+        {{ entry.run.call }} →
+        <b v-if="entry.run.trap" class="error">trap: {{ entry.run.trap.kind }}</b>
+        <b v-else>{{ entry.run.result ?? 'returned' }}</b>
+      </div>
+      <div class="facts">
+        <button v-if="entry.run.trap?.line" class="link" @click="goTo(entry.run.trap.line)">
+          at line {{ entry.run.trap.line }}
+        </button>
+        <span v-if="entry.run.expectation?.met" class="good">✓ as expected</span>
+        <button v-else-if="entry.run.expectation" class="link" @click="goTo(entry.run.expectation.line)">
+          <span class="error"
+            >✗ line {{ entry.run.expectation.line }} expects {{ entry.run.expectation.expected }}</span
+          >
+        </button>
+        <span class="dim">{{ entry.run.executor }}, {{ formatSeconds(entry.run.seconds) }}</span>
+        <span v-if="entry.revision !== builds.active?.revision" class="badge dim">earlier code</span>
+      </div>
+      <FigureTable
+        v-if="entry.baseline"
+        :headings="['Before', 'With profile']"
+        :figures="profileFigures(entry.baseline, entry)"
+      />
+      <div v-else-if="entry.counts.size > 0" class="facts counts">
+        <span class="dim">Executed</span>
+        <span v-for="[category, count] in entry.counts" :key="category" :data-category="category"
+          >{{ category }} <b>{{ formatNumber(count) }}</b></span
+        >
+      </div>
+      <div v-else-if="entry.run.executor === 'interpreter'" class="facts dim">Instruction counts need native code.</div>
+    </article>
+  </div>
+  <p v-else-if="runs.state.running > 0" class="empty">Running…</p>
+  <p v-else class="empty">
+    Run executes the function's machine code on this processor, and counts its instructions. Nothing runs until you ask.
+  </p>
+</template>
+
+<style scoped>
+article {
+  padding: 5px 0;
+  border-bottom: 1px solid var(--border);
+}
+.outcome {
+  max-height: 6em;
+  padding: 0 8px;
+  overflow: auto;
+  overflow-wrap: anywhere;
+}
+.facts {
+  display: flex;
+  flex-wrap: wrap;
+  align-items: center;
+  gap: 0 12px;
+  padding: 1px 8px 0;
+}
+.facts button {
+  flex: initial;
+  white-space: normal;
+  text-align: left;
+}
+</style>

@@ -1,0 +1,75 @@
+<script setup lang="ts">
+import { runCommand, tipOf } from '../frame/command-center'
+import { useBuilds } from '../stores/builds'
+import { preferences } from '../stores/preferences'
+import { useRuns } from '../stores/runs'
+import { showMenu } from '../ui/menu'
+import { instrumentActions, summarize } from './instruments-menu'
+
+const runs = useRuns()
+const builds = useBuilds()
+
+function showInstruments(event: MouseEvent): void {
+  if (!builds.instruments) return
+  const [counting, others] = instrumentActions(builds.instruments)
+  showMenu(event.currentTarget as Element, [...counting, 'separator', ...others])
+}
+</script>
+
+<template>
+  <button v-if="runs.state.running > 0" class="start" :title="tipOf('cancel')" @click="runs.cancel">■ Cancel</button>
+  <button v-else class="start primary" :disabled="!runs.func" :title="tipOf('run')" @click="runs.run()">▶ Run</button>
+  <select
+    class="function mono"
+    aria-label="Function"
+    :disabled="!runs.func"
+    :value="runs.func?.name"
+    @change="runs.choose(($event.target as HTMLSelectElement).value)"
+  >
+    <option v-for="{ name } in runs.outline.functions" :key="name">{{ name }}</option>
+  </select>
+  <input
+    v-model="runs.args"
+    class="arguments mono"
+    aria-label="Arguments"
+    spellcheck="false"
+    :disabled="!runs.func"
+    :placeholder="runs.func?.parameters || 'no arguments'"
+    :title="runs.func?.parameters"
+    @keydown.enter="runs.run()"
+  />
+  <button v-if="builds.instruments" class="instruments ellipsis" aria-haspopup="menu" @click="showInstruments">
+    <span class="dim">Instruments:</span> {{ summarize(builds.instruments) }} ▾
+  </button>
+  <select
+    v-model="preferences.executor"
+    aria-label="Executor"
+    title="Automatic is native code where the processor is x86-64"
+  >
+    <option :value="null">Automatic</option>
+    <option value="native">Native</option>
+    <option value="interpreter">Interpreter</option>
+  </select>
+  <button :disabled="!runs.func" :title="tipOf('run-pgo')" @click="runCommand('run-pgo')">
+    Recompile with Profile
+  </button>
+  <button :disabled="!runs.func" :title="tipOf('pin')" @click="runCommand('pin')">Pin Baseline</button>
+  <span class="spacer" />
+  <button class="quiet dim" :title="tipOf('palette')" @click="runCommand('palette')">Commands…</button>
+</template>
+
+<style scoped>
+.start {
+  width: 72px;
+}
+.function {
+  width: 130px;
+}
+.arguments {
+  flex: 1000 1 100px;
+  max-width: 340px;
+}
+.instruments {
+  max-width: 250px;
+}
+</style>

@@ -1,0 +1,55 @@
+import type { RunResult } from '../../main/model/run'
+import type { RunReport } from '../../main/workspace/authoring/run-report'
+
+/** A row of a table that sets two results side by side. A null figure was not measured. */
+export interface Figure {
+  name: string
+  before: number | bigint | null
+  after: number | bigint | null
+  /** Times vary from run to run, so their change gets no verdict. */
+  isTime?: boolean
+}
+
+const TIME_UNITS = [
+  ['s', 1],
+  ['ms', 1e-3],
+  ['µs', 1e-6],
+  ['ns', 1e-9]
+] as const
+
+export function formatSeconds(seconds: number): string {
+  const [unit, size] = TIME_UNITS.find(([, size]) => seconds >= size) ?? TIME_UNITS[3]
+  return `${Number((seconds / size).toPrecision(3))} ${unit}`
+}
+
+export function outcomeOf({ result, trap }: RunResult): string {
+  return trap ? `trap: ${trap.kind}` : (result ?? 'returned')
+}
+
+export function countFigures(before: RunReport, after: RunReport | undefined): Figure[] {
+  return Array.from(before.counts, ([category, count]) => ({
+    name: category === 'all' ? 'Executed' : `Executed ${category}`,
+    before: count,
+    after: after?.counts.get(category) ?? null
+  }))
+}
+
+export function profileFigures(before: RunReport, after: RunReport): Figure[] {
+  return [
+    { name: 'Bytes', before: before.bytes, after: after.bytes },
+    ...countFigures(before, after),
+    { name: 'Taken branches', before: before.run.takenBranches, after: after.run.takenBranches },
+    { name: 'Time', before: before.run.seconds, after: after.run.seconds, isTime: true }
+  ]
+}
+
+/** The total, then each function whose size changed. */
+export function sizeFigures(before: Map<string, number>, after: Map<string, number>): Figure[] {
+  const total = (sizes: Map<string, number>): number => [...sizes.values()].reduce((sum, bytes) => sum + bytes, 0)
+  const names = [...new Set([...before.keys(), ...after.keys()])]
+  const changed = names.length > 1 ? names.filter((name) => before.get(name) !== after.get(name)) : []
+  return [
+    { name: 'Bytes', before: total(before), after: total(after) },
+    ...changed.map((name) => ({ name: `Bytes of ${name}`, before: before.get(name) ?? 0, after: after.get(name) ?? 0 }))
+  ]
+}

@@ -1,0 +1,80 @@
+import type { Instruments } from '../../main/model/run'
+import { useBuilds } from '../stores/builds'
+import { prompt } from '../ui/dialogs'
+import type { MenuAction } from '../ui/menu'
+
+const CATEGORIES = new Map([
+  ['all', 'Count All Instructions'],
+  ['ld', 'Count Loads'],
+  ['st', 'Count Stores'],
+  ['branch', 'Count Branches'],
+  ['call', 'Count Calls']
+])
+
+const SWITCHES = [
+  ['snippetCounters', 'Snippet Counters'],
+  ['counterContext', 'Snippet Counters per Function'],
+  ['edgeCounters', 'Edge Counters'],
+  ['methodProfiles', 'Method Profiles']
+] as const
+
+const WIDTHS = [
+  ['typeWidth', 'Receiver Rows per Site'],
+  ['methodWidth', 'Method Rows per Site']
+] as const
+
+/** The choices of the toolbar's menu and of the Run menu: first what to count, then the other instruments. */
+export function instrumentActions(instruments: Instruments): [MenuAction[], MenuAction[]] {
+  const { setInstruments } = useBuilds()
+  const { count } = instruments
+  const mnemonics = count.filter((name) => !CATEGORIES.has(name))
+
+  async function askForMnemonics(): Promise<void> {
+    const text = await prompt({
+      title: 'Count Mnemonics',
+      label: 'x86 mnemonics, such as: mov, imul',
+      value: mnemonics.join(', ')
+    })
+    if (text === null) return
+    await setInstruments({
+      count: [...count.filter((name) => CATEGORIES.has(name)), ...text.split(/[\s,;]+/).filter(Boolean)]
+    })
+  }
+
+  async function askForWidth(key: (typeof WIDTHS)[number][0], title: string): Promise<void> {
+    const text = await prompt({
+      title,
+      label: 'From 0 to 8; what does not fit counts as overflow',
+      value: `${instruments[key]}`
+    })
+    if (text !== null) await setInstruments({ [key]: Number(text) })
+  }
+
+  const categories = Array.from(CATEGORIES, ([name, title]) => ({
+    title,
+    hint: name,
+    checked: count.includes(name),
+    run: () =>
+      setInstruments({ count: count.includes(name) ? count.filter((other) => other !== name) : [...count, name] })
+  }))
+  return [
+    [...categories, { title: 'Count Mnemonics…', hint: mnemonics.join(', '), run: askForMnemonics }],
+    [
+      ...SWITCHES.map(([key, title]) => ({
+        title,
+        checked: instruments[key],
+        run: () => setInstruments({ [key]: !instruments[key] })
+      })),
+      ...WIDTHS.map(([key, title]) => ({
+        title: `${title}…`,
+        hint: `${instruments[key]}`,
+        run: () => askForWidth(key, title)
+      }))
+    ]
+  ]
+}
+
+export function summarize({ count, snippetCounters, edgeCounters, methodProfiles }: Instruments): string {
+  const names = [...count, snippetCounters && 'snippets', edgeCounters && 'edges', methodProfiles && 'profiles']
+  return names.filter(Boolean).join(', ') || 'none'
+}

@@ -1,0 +1,33 @@
+import { defineStore } from 'pinia'
+import { computed, shallowReactive, shallowRef } from 'vue'
+import type { Instruments } from '../../main/model/run'
+import type { BuildState } from '../../main/workspace/authoring/build'
+import { api, onEvent } from '../api'
+import { useDocuments } from './documents'
+
+/** How each document's last assembly went, and the instruments that all are assembled with. */
+export const useBuilds = defineStore('builds', () => {
+  const documents = useDocuments()
+  const states = shallowReactive(new Map<string, BuildState>())
+  const instruments = shallowRef<Instruments | null>(null)
+  const active = computed(() => states.get(documents.activeId ?? ''))
+
+  const accept = (state: BuildState): void => void states.set(state.documentId, state)
+  onEvent('build', accept)
+  void api.authoring.states().then(
+    (all) => all.forEach(accept),
+    () => {}
+  )
+  void api.authoring.instruments().then(
+    (stored) => (instruments.value = stored),
+    () => {}
+  )
+
+  async function setInstruments(changes: Partial<Instruments>): Promise<void> {
+    if (!instruments.value) return
+    const { count, ...rest } = { ...instruments.value, ...changes }
+    instruments.value = await api.authoring.setInstruments({ ...rest, count: [...count] })
+  }
+
+  return { states, active, instruments, setInstruments }
+})

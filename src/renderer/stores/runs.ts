@@ -1,0 +1,119 @@
+import { defineStore } from 'pinia'
+import { computed, shallowReactive } from 'vue'
+import type { RunReport } from '../../main/workspace/authoring/run-report'
+import { api } from '../api'
+import { showPane } from '../frame/layout'
+import { useBuilds } from './builds'
+import { useDocuments } from './documents'
+import { preferences } from './preferences'
+
+const MOST_REPORTS = 50
+
+export interface RunEntry extends RunReport {
+  /** Tells entries apart, and grows with each. */
+  serial: number
+  /** Of the assembly that ran. */
+  revision: number
+}
+
+interface RunState {
+  /** The function chosen in the toolbar. */
+  func: string | null
+  /** The arguments typed for each function. */
+  typed: Map<string, string>
+  /** Newest first. */
+  entries: RunEntry[]
+  /** Runs under way; a cancelled one takes a moment to end. */
+  running: number
+}
+
+/** What the toolbar would run in each document, and what has been run. */
+export const useRuns = defineStore('runs', () => {
+  const documents = useDocuments()
+  const builds = useBuilds()
+  const states = new Map<string, RunState>()
+  let serial = 0
+
+  function stateOf(id: string): RunState {
+    const state =
+      states.get(id) ?? shallowReactive({ func: null, typed: shallowReactive(new Map()), entries: [], running: 0 })
+    states.set(id, state)
+    return state
+  }
+
+  const state = computed(() => stateOf(documents.activeId ?? ''))
+  const outline = computed(() => builds.active?.outline ?? { functions: [], runs: [] })
+
+  /** Until the user chooses, the function of the first `; run:` line, or else the first. */
+  const func = computed({
+    get: () => {
+      const { functions, runs } = outline.value
+      const named = (name: string | null | undefined): (typeof functions)[number] | undefined =>
+        functions.find((candidate) => candidate.name === name)
+      return named(state.value.func) ?? named(runs.at(0)?.func) ?? functions.at(0)
+    },
+    set: (chosen) => (state.value.func = chosen?.name ?? null)
+  })
+
+  /** Until the user types, those of the function's first `; run:` line. */
+  const args = computed({
+    get: () => {
+      const name = func.value?.name ?? ''
+      return (
+        state.value.typed.get(name) ?? argumentsOf(outline.value.runs.find((run) => run.func === name)?.call ?? '()')
+      )
+    },
+    set: (text) => state.value.typed.set(func.value?.name ?? '', text)
+  })
+
+  function choose(name: string, call?: string): void {
+    state.value.func = name
+    if (call !== undefined) args.value = argumentsOf(call)
+  }
+
+  /** Runs a call, held to its `; run:` line if it has one, or the line with that number. Null if it was cancelled. */
+  async function execute(id: string, target: string | number, pgo = false): Promise<RunEntry | null> {
+    const own = stateOf(id)
+    own.running++
+    try {
+      await documents.flush(id)
+      const { revision, outline } = await api.authoring.settled(id)
+      const { executor, timeoutSeconds } = preferences
+      const report = await api.authoring.run(id, {
+        target: outline.runs.find(({ call }) => call === target)?.line ?? target,
+        executor: executor ?? undefined,
+        timeoutSeconds,
+        pgo
+      })
+      if (!report) return null
+      own.entries = [{ ...report, serial: ++serial, revision }, ...own.entries].slice(0, MOST_REPORTS)
+      return own.entries[0]
+    } finally {
+      own.running--
+    }
+  }
+
+  /** Runs what the toolbar shows, or else a `; run:` line. */
+  async function run({ pgo = false, line }: { pgo?: boolean; line?: number } = {}): Promise<void> {
+    if (documents.activeId === null || !func.value) return
+    showPane('run')
+    await execute(documents.activeId, line ?? `${func.value.name}(${args.value})`, pgo)
+  }
+
+  async function runAllLines(): Promise<void> {
+    const id = documents.activeId
+    if (id === null) return
+    showPane('run')
+    for (const { line } of outline.value.runs) if (!(await execute(id, line))) return
+  }
+
+  async function cancel(): Promise<void> {
+    if (documents.activeId !== null) await api.authoring.cancel(documents.activeId)
+  }
+
+  return { state, outline, func, args, choose, execute, run, runAllLines, cancel }
+})
+
+function argumentsOf(call: string): string {
+  return call.slice(call.indexOf('(') + 1, call.lastIndexOf(')'))
+}
