@@ -39,8 +39,8 @@ export function disassemblyName(library: string | undefined, holder: string | un
 
 function disassemblyMember(entry: string): string {
   const [labels] = /^(?:\[[\w -]+\] ){0,4}/.exec(entry) ?? ['']
-  // Only this file gives a closure's source position: `<anonymous closure @30>`, `local@<30>`.
-  const name = entry.slice(labels.length).replace(/ @\d+(?=>)|@<\d+>/g, '')
+  // Only this file gives a closure's position or a dispatcher's arity: `<anonymous closure @30>`, `f@<30>`, `call(2)`.
+  const name = entry.slice(labels.length).replace(/ @\d+(?=>)|@<\d+>|\(.*/g, '')
   // A dot leads from a function to its closure, except the one in a constructor's name.
   const own = /^new ([^.]*\.)/.exec(name)
   const member = (own?.[1] ?? '') + name.slice(own?.[0].length ?? 0).replace(/[.:]/g, '_')

@@ -15,6 +15,9 @@ const MARKS = new Map([
   ['5', 'DEOPT_HANDLER_ENTRY']
 ])
 
+/** Graal gives a loop whose exit was never taken, as is usual under OSR, some 1e150. That is no count of anything. */
+const MAX_FREQUENCY = 1e15
+
 const BLOCK_COMMENT = /^block (\S+) (?:loop \d+ depth (\d{1,4}))?/
 const OP_COMMENT = /^(-?\d+) /
 const STACK_MOVES = new Set(['MOVE', 'STACKMOVE', 'MULTISTACKMOVE'])
@@ -39,7 +42,12 @@ export function describeCode(file: HexCodeFile, flow: readonly PhaseBlock[]): Om
   const prologue = ops[0]?.start ? [outsideOps('frame', PROLOGUE, 0, ops[0].start)] : []
   const suffix = handlers < code.length ? [outsideOps('stub', HANDLERS, handlers, code.length)] : []
   const spans = cutOutTables([...prologue, ...ops, ...outOfLine, ...suffix], file.tables)
-  const heat = estimateHeat(spans, blocks, markAt('VERIFIED_ENTRY') ?? 0)
+  const endless = blocks.find((block) => (block.frequency ?? 0) > MAX_FREQUENCY)
+  if (endless) {
+    notes.push({ offset: endless.start, text: 'No estimate: the profile never saw this loop end.' })
+    notes.sort((a, b) => a.offset - b.offset)
+  }
+  const heat = endless ? null : estimateHeat(spans, blocks, markAt('VERIFIED_ENTRY') ?? 0)
   return { architecture, code, address, spans, blocks, notes, heat }
 }
 

@@ -1,32 +1,35 @@
 import type { Phase, PhaseBlock, PhaseOp } from '../../model/compilation'
+import { MEBIBYTE } from '../limits'
 import { findLastBegin, readProperties, readSections, unquote, type Section } from './sections'
 
 /** Ops are read from this much text, the latest phases first. A graph's nodes take some 800 bytes each. */
-export const MAX_OP_TEXT_BYTES = 8 * 2 ** 20
+export const MAX_OP_TEXT_BYTES = 6 * MEBIBYTE
 
 const FIELD_END = '<|@'
 const BRANCH = /trueDestinationProbability: (\S+)/
 const TRUE_DESTINATION = /trueDestination: \w+ -> (\w+)/
 
-/** Every `begin_cfg` that has blocks. Those past `MAX_OP_TEXT_BYTES` keep their blocks, and say so in their names. */
+/** Every `begin_cfg` that has blocks. Those past `MAX_OP_TEXT_BYTES` are left empty, and say so in their names. */
 export function readPhases(bytes: Buffer): Phase[] {
   const phases: Phase[] = []
   let textBytes = 0
   for (const cfg of readSections(bytes).reverse()) {
     if (cfg.name !== 'cfg' || !cfg.closed || cfg.children.length === 0) continue
-    const size = cfg.children.reduce((sum, block) => sum + sizeOf(listingOf(bytes, block)), 0)
-    const withOps = phases.length === 0 || textBytes + size <= MAX_OP_TEXT_BYTES
-    if (withOps) textBytes += size
     const name = unquote(readProperties(bytes, cfg).get('name'))
-    phases.push({
-      name: withOps ? name : `${name} (too large: blocks only)`,
-      blocks: readBlocks(bytes, cfg, withOps)
-    })
+    const size = textBytes < MAX_OP_TEXT_BYTES ? opTextBytes(bytes, cfg) : Infinity
+    if (phases.length > 0 && textBytes + size > MAX_OP_TEXT_BYTES) {
+      phases.push({ name: `${name} (too large to show)`, blocks: [] })
+      continue
+    }
+    textBytes += size
+    const blocks = readBlocks(bytes, cfg, true)
+    weighEdges(blocks)
+    phases.push({ name, blocks })
   }
   return phases.reverse()
 }
 
-/** The blocks, without their ops, of the last phase before `end` that has LIR; earlier ones number them differently. */
+/** The blocks, without ops or edge weights, of the last phase before `end` that has LIR; earlier ones number them differently. */
 export function readFinalBlocks(bytes: Buffer, end: number): PhaseBlock[] {
   for (let start; (start = findLastBegin(bytes, 'cfg', end)) >= 0; end = start) {
     const [cfg] = readSections(bytes, start, end)
@@ -54,7 +57,7 @@ export function weighEdges(blocks: readonly PhaseBlock[]): void {
 }
 
 function readBlocks(bytes: Buffer, cfg: Section, withOps: boolean): PhaseBlock[] {
-  const blocks = cfg.children
+  return cfg.children
     .filter((section) => section.name === 'block')
     .map((section): PhaseBlock => {
       const properties = readProperties(bytes, section)
@@ -68,8 +71,6 @@ function readBlocks(bytes: Buffer, cfg: Section, withOps: boolean): PhaseBlock[]
         ops: listing ? readOps(bytes, listing) : []
       }
     })
-  weighEdges(blocks)
-  return blocks
 }
 
 const doubleBits = new DataView(new ArrayBuffer(8))
@@ -88,8 +89,11 @@ function listingOf(bytes: Buffer, block: Section): Section | undefined {
   return listings.find((listing) => isLir(bytes, listing)) ?? listings[0]
 }
 
-function sizeOf(section: Section | undefined): number {
-  return section ? section.end - section.start : 0
+function opTextBytes(bytes: Buffer, cfg: Section): number {
+  return cfg.children.reduce((sum, block) => {
+    const listing = listingOf(bytes, block)
+    return listing ? sum + listing.end - listing.start : sum
+  }, 0)
 }
 
 /** Graal names the level on the first line of a `begin_IR`. */

@@ -1,0 +1,191 @@
+import { describe, expect, test } from 'vitest'
+import { opName } from '../../../src/main/importers/graal/code'
+import { MAX_OP_TEXT_BYTES } from '../../../src/main/importers/graal/phases'
+import { fixtureText, importText, lineOf, openText } from '../../support/import-text'
+
+const GCD = fixtureText('graal/gcd.cfg')
+const DENSE = fixtureText('graal/dense.cfg')
+const TITLE = 'HotSpotCompilation-1828[demo.Workload.gcd(int, int)]'
+
+const header = (name: string, method = name) =>
+  `begin_compilation\n  name "${name}"\n  method "${method}"\nend_compilation\n`
+
+describe('gcd', () => {
+  test('is one compilation, measured on the first copy of its code', async () => {
+    const { compilations, problems } = await importText(GCD)
+    expect(problems).toEqual([])
+    expect(compilations).toMatchObject([
+      {
+        method: { name: 'demo.Workload.gcd(int, int)' },
+        compileId: 1828,
+        instructions: 37,
+        statistics: { totalBytes: 133, unaccountedBytes: 0 }
+      }
+    ])
+    expect(compilations[0].statistics.entries).toEqual(
+      expect.arrayContaining([
+        { name: '<prologue>', bytes: 11, count: 1 },
+        { name: '<handlers>', bytes: 12, count: 1 },
+        { name: 'MOVE', bytes: 21, count: 7 }
+      ])
+    )
+  })
+
+  test('has its phases, with nodes where there is no LIR', async () => {
+    const [nodes, lir] = (await openText(GCD)).detail.phases
+    expect([nodes.name, lir.name]).toEqual(['Final HIR schedule', 'After PostAllocationOptimizationStage'])
+    expect(nodes.blocks[0].ops.map(({ text }) => text)).toEqual(
+      expect.arrayContaining(['i10 Constant 0', 'v22 == x: i2 y: i10'])
+    )
+    expect(lir.blocks[1].ops.map(({ id }) => id)).toEqual([14, 16, 18, 20, 24])
+    expect(lir.blocks[1].ops[3].text).toMatch(/^\(highResult.* = IDIV .* state \[bci:0\]$/)
+  })
+
+  test('has blocks whose edges share out their frequency', async () => {
+    const { blocks } = (await openText(GCD)).detail
+    expect(blocks.map(({ name, start, loopDepth }) => `${name} ${start} ${loopDepth}`)).toEqual([
+      'B0 11 0',
+      'B2 28 0',
+      'B5 39 1',
+      'B3 61 1',
+      'B4 75 0',
+      'B1 97 0'
+    ])
+    const loop = blocks[3]
+    expect(loop.successors.map(({ to }) => to)).toEqual(['B4', 'B5'])
+    expect(loop.successors[0].weight).toBeCloseTo(blocks[4].frequency!)
+    expect(loop.successors[1].weight).toBeCloseTo(blocks[2].frequency!)
+  })
+
+  test('is weighed without its loop padding and handlers', async () => {
+    const { compilation, detail } = await openText(GCD)
+    // Instructions per block, counted in objdump's listing; the first includes the prologue.
+    const instructions = [6, 4, 4, 5, 6, 7]
+    const expected = detail.blocks.reduce((sum, { frequency }, index) => sum + frequency! * instructions[index], 0)
+    expect(compilation.weight).toMatchObject({ basis: 'estimated', instructions: expect.closeTo(expected) })
+  })
+
+  test('has a spill, frame states and call targets', async () => {
+    const { spans, notes } = (await openText(GCD)).detail
+    expect(spans.filter(({ kind }) => kind === 'spill')).toMatchObject([{ start: 11, end: 16, tag: 'MOVE', opId: 2 }])
+    expect(notes).toContainEqual({ offset: 31, text: expect.stringMatching(/Workload.java:37[^]*locals:/) })
+    expect(notes).toContainEqual({ offset: 121, text: expect.stringContaining('ExceptionHandlerStub') })
+  })
+})
+
+test.each([
+  'JumpTable 36 4 0 23',
+  'JumpTable 36 OFFSET_ONLY -4 19',
+  'JumpTable 36 KEY2_OFFSET 0 11',
+  'LookupTable 36 12 4 4'
+])('%s is data of its op', async (table) => {
+  const { compilation, detail } = await openText(DENSE.replace('JumpTable 36 4 0 23', table))
+  expect(compilation.instructions).toBe(147)
+  expect(compilation.statistics.entries).toContainEqual({ name: 'TABLESWITCH', bytes: 127, count: 1 })
+  expect(detail.spans.filter(({ kind }) => kind === 'data')).toMatchObject([{ start: 36, end: 132 }])
+})
+
+test('code without op comments is unaccounted, and its table is still data', async () => {
+  const { compilation } = await openText(DENSE.replace(/^ {2}Comment \d+ (?:block|-?\d+ \S).*\n/gm, ''))
+  expect(compilation).toMatchObject({
+    instructions: 147,
+    weight: null,
+    statistics: { unaccountedBytes: 586 - 96 - 12 }
+  })
+})
+
+test('code after the last block stays with the last op, but is not taken to run with it', async () => {
+  const { compilation, detail } = await openText(GCD.replace('Comment 121 4 ', 'Comment 127 4 '))
+  expect(detail.spans.at(-2)).toMatchObject({ start: 121, end: 127, kind: 'slow-path', tag: 'RETURN', resumes: true })
+  expect(compilation.weight).toEqual({ ...(await openText(GCD)).compilation.weight, coldBytes: 6 })
+})
+
+test('a loop that the profile never saw end has no estimate', async () => {
+  const twoToThe500 = (1023n + 500n) << 52n
+  const { compilation, detail } = await openText(GCD.replaceAll('4621952102538835821', String(twoToThe500)))
+  expect(compilation.weight).toBeNull()
+  expect(detail.blocks[3].frequency).toBe(2 ** 500)
+  expect(detail.notes).toContainEqual({ offset: 61, text: expect.stringContaining('No estimate') })
+})
+
+test('AArch64 code keeps its ops and is not decoded', async () => {
+  const { compilation } = await openText(GCD.replaceAll('Platform AMD64', 'Platform aarch64'))
+  const { statistics } = (await openText(GCD)).compilation
+  expect(compilation).toMatchObject({
+    architecture: 'aarch64',
+    instructions: null,
+    mnemonics: [],
+    weight: null,
+    statistics
+  })
+})
+
+test.each([
+  [
+    'HotSpotOSRCompilation-8[a.B$C.<init>(int[])@30]',
+    { method: { holder: 'B$C', member: '<init>' }, osrBci: 30, tier: 4 }
+  ],
+  [
+    'TruffleHotSpotCompilation-9[Object#clamp]',
+    { method: { name: 'Object#clamp', language: 'other' }, compiler: 'truffle' }
+  ],
+  ['StubCompilation-3[Stub<NewInstanceStub.newInstance>]', { method: { language: 'other' }, tier: null }],
+  ['demo.Workload::gcd', { method: { holder: 'Workload', member: 'gcd' }, compileId: null }]
+])('reads the header %s', async (title, expected) => {
+  expect((await importText(GCD.replaceAll(TITLE, title))).compilations).toMatchObject([expected])
+})
+
+test("the header of an inlined method does not end its caller's compilation", async () => {
+  const text = GCD.replace('end_cfg\n', `end_cfg\n${header(' a.B::callee')}${header(` ${TITLE}`)}`)
+  expect((await importText(text)).compilations).toMatchObject([{ instructions: 37 }])
+})
+
+test("reads V8's compilations, which have no code", async () => {
+  const block = 'begin_block\nname "B0"\nsuccessors\nbegin_HIR\n0 1 t1 Context <|@\nend_HIR\n%end_block\n'
+  const cfg = (name: string, lir: string) => `begin_cfg\nname "${name}"\n${block.replace('%', lir)}end_cfg\n`
+  const phases = cfg('H_Graph', '') + cfg('Z_Code', 'begin_LIR\n4 context [esi|R]= <|@\nend_LIR\n')
+  const text = header('f', 'f:0') + phases + header('f', 'f:1') + phases
+  expect((await importText(text)).compilations).toMatchObject([
+    { compiler: 'v8', instructions: null },
+    { compiler: 'v8' }
+  ])
+  expect((await openText(text)).detail.phases.map(({ blocks }) => blocks[0].ops)).toEqual([
+    [{ id: null, text: 't1 Context', line: null }],
+    [{ id: 4, text: 'context [esi|R]=', line: null }]
+  ])
+})
+
+test('a phase past the limit is named as left out', async () => {
+  const { phases } = (
+    await openText(GCD.replace('=== Inputs ===', `${'x'.repeat(1023)}\n`.repeat(MAX_OP_TEXT_BYTES / 1024)))
+  ).detail
+  expect(phases.map(({ blocks }) => blocks.length)).toEqual([0, 6])
+  expect(phases[0].name).toMatch(/too large/)
+})
+
+test.each([
+  ['HexCode 0 8984', 'HexCode 0 89g4', /not whole bytes/],
+  ['HexCode 0 8984', 'HexCode 0 898', /not whole bytes/],
+  ['Comment 127 5', 'Comment 134 5', /outside its 133 bytes/],
+  ['Comment 115 15', 'JumpTable 115 4 0 9', /does not fit/],
+  ['Comment 115 15', 'Com?ent 115 15', /unknown part/]
+])('%s as %s costs that compilation only', async (good, bad, message) => {
+  const { compilations, problems } = await importText(GCD.replace(good, bad) + DENSE)
+  expect(compilations.map(({ method }) => method.member)).toEqual(['dense'])
+  expect(problems).toMatchObject([{ line: lineOf(GCD, good), message: expect.stringMatching(message) }])
+})
+
+test('a compilation whose code is not yet written gives nothing, and no alarm', async () => {
+  expect(await importText(GCD.slice(0, GCD.indexOf('Comment 61')))).toMatchObject({ compilations: [], problems: [] })
+})
+
+test.each([
+  ['SETCC condition: = size: DWORD', 'SETCC'],
+  ['r10|DWORD = SETCC condition: =', 'SETCC'],
+  ['(highResult: rdx|DWORD, lowResult: rax|DWORD) = CDQ rax|DWORD', 'CDQ'],
+  ['- = CALL_DIRECT []', 'CALL_DIRECT'],
+  ['v3 = Add v1', 'Add'],
+  ['VZEROUPPER', 'VZEROUPPER']
+])('%s is named %s', (text, name) => {
+  expect(opName(text)).toBe(name)
+})
