@@ -1,4 +1,5 @@
 import type { CommandSet } from './command'
+import { dumpCommands } from './dumps/commands'
 import { editCommands } from './editor/edit-commands'
 import { fileCommands } from './editor/file-commands'
 import { helpCommands } from './frame/help-commands'
@@ -9,6 +10,7 @@ import { inspectionCommands } from './views/commands'
 /** The palette, the shortcuts and the menus all come from these, in this order. */
 export const COMMAND_SETS: readonly CommandSet[] = [
   fileCommands,
+  dumpCommands,
   editCommands,
   runCommands,
   helpCommands,

@@ -3,9 +3,12 @@ import EditorPane from './editor/EditorPane.vue'
 import PatchesPane from './run/PatchesPane.vue'
 import RunPane from './run/RunPane.vue'
 import CountersPane from './panes/CountersPane.vue'
+import FoldersPane from './panes/FoldersPane.vue'
 import GraphPane from './panes/GraphPane.vue'
 import MachineCodePane from './panes/MachineCodePane.vue'
+import MethodsPane from './panes/MethodsPane.vue'
 import PassesPane from './panes/PassesPane.vue'
+import ProblemsPane from './panes/ProblemsPane.vue'
 import ProfilePane from './panes/ProfilePane.vue'
 import StatisticsPane from './panes/StatisticsPane.vue'
 
@@ -29,6 +32,7 @@ export interface Pane {
 
 export const PANES: readonly Pane[] = [
   { id: 'editor', title: 'Editor', area: 'editor', component: EditorPane },
+  { id: 'methods', title: 'Methods', area: 'methods', component: MethodsPane },
   { id: 'run', title: 'Run', area: 'results', component: RunPane },
   { id: 'patches', title: 'Patches', area: 'results', component: PatchesPane },
   { id: 'machine-code', title: 'Machine code', area: 'code', component: MachineCodePane },
@@ -36,5 +40,7 @@ export const PANES: readonly Pane[] = [
   { id: 'graph', title: 'Graph', area: 'code', component: GraphPane },
   { id: 'statistics', title: 'Code statistics', area: 'statistics', component: StatisticsPane },
   { id: 'profile', title: 'Method profile', area: 'profile', component: ProfilePane },
-  { id: 'counters', title: 'Counters', area: 'results', component: CountersPane }
+  { id: 'counters', title: 'Counters', area: 'results', component: CountersPane },
+  { id: 'problems', title: 'Problems', area: 'results', component: ProblemsPane },
+  { id: 'folders', title: 'Dump folders', area: 'methods', component: FoldersPane }
 ]

@@ -1,0 +1,30 @@
+import { api } from '../api'
+import type { Command } from '../command'
+import { focusPane } from '../frame/layout'
+import { useDumps } from '../stores/dumps'
+import { preferences } from '../stores/preferences'
+
+export function dumpCommands(): Command[] {
+  const dumps = useDumps()
+  const file = { menu: 'File', group: 'dumps' } as const
+  const view = { menu: 'View', group: 'methods' } as const
+  return [
+    { ...file, id: 'watch-folder', title: 'Watch Dump Folder…', shortcut: 'CmdOrCtrl+Shift+O', run: dumps.watchFolder },
+    { ...file, id: 'attach-file', title: 'Attach Profiles or Counters…', run: dumps.attachFile },
+    {
+      ...file,
+      id: 'refresh-dumps',
+      title: 'Refresh Dumps',
+      enabled: dumps.roots.length > 0,
+      run: () => api.dumps.refresh()
+    },
+    { ...view, id: 'find-method', title: 'Find Method', shortcut: 'CmdOrCtrl+P', run: () => focusPane('methods') },
+    {
+      ...view,
+      id: 'hide-libraries',
+      title: 'Hide Library Code',
+      checked: preferences.hideLibraries,
+      run: () => (preferences.hideLibraries = !preferences.hideLibraries)
+    }
+  ]
+}
