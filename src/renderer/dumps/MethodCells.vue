@@ -7,7 +7,7 @@ const props = defineProps<{ row: MethodRow; open: boolean }>()
 defineEmits<{ toggle: [] }>()
 
 function figure(value: number | null): string {
-  return value === null ? '' : (value < 100_000 ? formatNumber : formatShort)(Math.round(value))
+  return value === null ? '' : formatShort(Math.round(value))
 }
 
 const executed = computed(() => {

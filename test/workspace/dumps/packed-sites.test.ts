@@ -1,0 +1,13 @@
+import { expect, test } from 'vitest'
+import { readContents } from '../../../src/main/importers'
+import { packSites, withPackedSites } from '../../../src/main/workspace/dumps/packed-sites'
+
+test('packed profiles read, and cross threads, like the originals', async () => {
+  const { profiles: few } = await readContents('test/fixtures/hotspot/jdk17.log')
+  const originals = Array.from({ length: 10 }, () => structuredClone(few)).flat()
+  const emptied = structuredClone(originals)
+  const blocks = packSites(emptied)
+  expect(blocks.length).toBeGreaterThan(1)
+  expect(emptied.flatMap(({ sites }) => sites)).toEqual([])
+  expect(structuredClone(withPackedSites(emptied, blocks).reverse())).toEqual(originals.reverse())
+})
