@@ -1,4 +1,4 @@
-import { stat } from 'node:fs/promises'
+import { statSync } from 'node:fs'
 import { appendContents, importFile, type ImportResult, type ResumePoint } from '../../importers'
 import { type Contents, emptyContents } from '../../model/contents'
 import { Compactor } from './compact'
@@ -29,7 +29,7 @@ export async function readFiles(
   signal?: AbortSignal
 ): Promise<void> {
   for (const { path, version: known, resume } of jobs) {
-    const version = await versionOf(path)
+    const version = versionOf(path)
     if (version !== null && version === known) {
       await tell({ path, type: 'unchanged' })
       continue
@@ -59,7 +59,12 @@ export async function readFiles(
   }
 }
 
-async function versionOf(path: string): Promise<string | null> {
-  const stats = await stat(path).catch(() => null)
-  return stats && [stats.ino, stats.size, stats.mtimeMs, stats.mode].join()
+/** Null for a file that cannot be looked at; the importer then says why. */
+function versionOf(path: string): string | null {
+  try {
+    const { ino, size, mtimeMs, mode } = statSync(path)
+    return [ino, size, mtimeMs, mode].join()
+  } catch {
+    return null
+  }
 }

@@ -1,5 +1,5 @@
-import type { Stats } from 'node:fs'
-import { stat } from 'node:fs/promises'
+import { type Stats, statSync } from 'node:fs'
+import { resolve } from 'node:path'
 import type { FSWatcher } from 'chokidar'
 import type { Problem } from '../../model/problem'
 import { isInside } from '../path-guard'
@@ -61,9 +61,9 @@ export class Root {
     this.watcher = watcher
     watcher.on('all', (_, path) => void this.inTurn(() => this.look(path)))
     watcher.on('error', (error) => this.fail(error as NodeJS.ErrnoException))
-    await new Promise<void>((resolve) => {
-      this.stopWaiting = resolve
-      watcher.once('ready', resolve)
+    await new Promise<void>((proceed) => {
+      this.stopWaiting = proceed
+      watcher.once('ready', proceed)
     })
     await this.scan()
   }
@@ -96,9 +96,9 @@ export class Root {
 
   private async list(): Promise<{ files: FoundFile[]; problems: Problem[] }> {
     try {
-      const stats = await stat(this.path)
+      const stats = statSync(this.path)
       this.kind = stats.isDirectory() ? 'folder' : 'file'
-      return stats.isDirectory() ? await walk(this.path) : { files: [await identify(this.path, stats)], problems: [] }
+      return stats.isDirectory() ? await walk(this.path) : { files: [identify(this.path, stats)], problems: [] }
     } catch (error) {
       this.kind = 'missing'
       return { files: [], problems: isMissing(error) ? [] : [problemOf(this.path, error)] }
@@ -106,13 +106,12 @@ export class Root {
   }
 
   /** An event says only where to look: by now the path may be anything. */
-  private async look(path: string): Promise<void> {
+  private look(path: string): void {
+    if (this.closed) return
     try {
-      const stats = await stat(path)
-      const file = stats.isFile() && isInside(path, this.path) ? await identify(path, stats) : null
-      if (this.closed) return
+      const stats = statSync(path)
       this.noteKind(path, stats)
-      if (file) this.find(file)
+      if (stats.isFile() && isInside(path, this.path)) this.find(identify(path, stats))
       else this.lose(path)
     } catch (error) {
       this.noteKind(path, null)
@@ -123,7 +122,7 @@ export class Root {
   }
 
   private noteKind(path: string, stats: Stats | null): void {
-    if (!isInside(this.path, path) || !isInside(path, this.path)) return
+    if (resolve(path) !== resolve(this.path)) return
     this.kind = stats === null ? 'missing' : stats.isDirectory() ? 'folder' : 'file'
     this.listener.changed()
   }
@@ -143,7 +142,7 @@ export class Root {
     this.listener.changed()
   }
 
-  private inTurn(work: () => Promise<void>): Promise<void> {
+  private inTurn(work: () => void | Promise<void>): Promise<void> {
     this.turn = this.turn.then(work)
     return this.turn
   }

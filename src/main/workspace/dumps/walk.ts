@@ -1,6 +1,8 @@
-import type { Stats } from 'node:fs'
-import { readdir, realpath, stat } from 'node:fs/promises'
+/** Files are looked at synchronously, a few at a time: a trip through the thread pool costs many times a `stat`. */
+import { type Dirent, realpathSync, type Stats, statSync } from 'node:fs'
+import { readdir } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
+import { setImmediate } from 'node:timers/promises'
 import { compareText } from '../../analysis/collections'
 import { describeReadError } from '../../importers/problems'
 import type { Problem } from '../../model/problem'
@@ -16,13 +18,16 @@ export interface FoundFile {
 /** Inside a folder: what version control, package managers and editors keep, files on their way to a name, and pages. */
 const NEVER_A_DUMP = /^(?:\.git|\.hg|\.svn|node_modules|\.#.*)$|(?:~|\.(?:tmp-\w+|sw[px]|crdownload|part|html|md))$/i
 
+const ENTRIES_PER_TURN = 200
+
+const realpath = realpathSync.native
+
 export function isNeverADump(path: string): boolean {
   return NEVER_A_DUMP.test(basename(path))
 }
 
-export async function identify(path: string, stats: Stats): Promise<FoundFile> {
-  const [folder, file] = await Promise.all([realpath(dirname(path)), realpath(path)])
-  return { path, sizeBytes: stats.size, identity: `${folder}\0${file}` }
+export function identify(path: string, stats: Stats): FoundFile {
+  return { path, sizeBytes: stats.size, identity: `${realpath(dirname(path))}\0${realpath(path)}` }
 }
 
 export function problemOf(path: string, error: unknown): Problem {
@@ -46,8 +51,8 @@ export async function walk(root: string): Promise<{ files: FoundFile[]; problems
   }
 
   async function visit(folder: string): Promise<void> {
-    const real = await realpath(folder)
-    if (folder !== root && isInside(await realpath(dirname(folder)), real)) {
+    const real = realpath(folder)
+    if (folder !== root && isInside(realpath(dirname(folder)), real)) {
       const message = 'This symbolic link leads to a folder above itself, so it was not followed.'
       problems.push({ file: folder, line: null, severity: 'warning', message })
       return
@@ -56,14 +61,21 @@ export async function walk(root: string): Promise<{ files: FoundFile[]; problems
     visited.add(real)
     const entries = (await readdir(folder, { withFileTypes: true })).filter(({ name }) => !isNeverADump(name))
     entries.sort((a, b) => Number(a.isSymbolicLink()) - Number(b.isSymbolicLink()) || compareText(a.name, b.name))
-    const paths = entries.map(({ name }) => join(folder, name))
-    const allStats = await Promise.all(paths.map((path) => stat(path).catch((error) => complain(path, error))))
     for (const [index, entry] of entries.entries()) {
-      const [path, stats] = [paths[index], allStats[index]]
-      if (stats?.isDirectory()) (entry.isSymbolicLink() ? linkedFolders : folders).push(path)
-      else if (stats?.isFile() && entry.isSymbolicLink()) files.push(await identify(path, stats))
-      else if (stats?.isFile())
-        files.push({ path, sizeBytes: stats.size, identity: `${real}\0${join(real, entry.name)}` })
+      if (index % ENTRIES_PER_TURN === ENTRIES_PER_TURN - 1) await setImmediate()
+      take(entry, join(folder, entry.name), real)
+    }
+  }
+
+  function take(entry: Dirent, path: string, realFolder: string): void {
+    try {
+      const stats = statSync(path)
+      if (stats.isDirectory()) (entry.isSymbolicLink() ? linkedFolders : folders).push(path)
+      if (!stats.isFile()) return
+      const real = entry.isSymbolicLink() ? realpath(path) : join(realFolder, entry.name)
+      files.push({ path, sizeBytes: stats.size, identity: `${realFolder}\0${real}` })
+    } catch (error) {
+      complain(path, error)
     }
   }
 

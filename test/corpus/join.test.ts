@@ -1,0 +1,65 @@
+import { readFileSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
+import { totalStatistics } from '../../src/main/analysis/statistics'
+import type { Survey } from '../../src/main/model/survey'
+import { DumpIndex } from '../../src/main/workspace/dumps/dump-index'
+
+const CORPUS = join(import.meta.dirname, '../../../shared/corpus')
+const EXPECTED = JSON.parse(readFileSync(join(CORPUS, 'expected.json'), 'utf8')).files
+
+async function read(...paths: string[]) {
+  const index = new DumpIndex()
+  onTestFinished(() => index.close())
+  await index.add(...paths.map((path) => join(CORPUS, path)))
+  return index.survey()
+}
+
+const compiled = ({ methods }: Survey) => methods.filter((entry) => entry.compilations.length > 0)
+const find = ({ methods }: Survey, name: string) =>
+  methods.find(({ method }) => method.name.startsWith(`demo.Workload.${name}`))!
+
+test("each of Graal's compilations has the profile from its own folder", async () => {
+  const survey = await read('graal11')
+  const dumps = Object.keys(EXPECTED).filter((path) => /^graal11.*cfg$/.test(path))
+  expect(compiled(survey).flatMap((entry) => entry.compilations)).toHaveLength(dumps.length)
+  for (const { run, compilations, profile, counters } of compiled(survey)) {
+    expect(new Set([profile, ...compilations].map((each) => each && dirname(each.origin.file)))).toEqual(new Set([run]))
+    expect(counters).toEqual([])
+  }
+  const profiled = survey.methods.filter((entry) => entry.profile && basename(entry.run) === 'before')
+  expect(profiled).toHaveLength(EXPECTED['graal11/before/method-data.log'].methodData.methods)
+  expect(survey.problems).toEqual([])
+})
+
+test.each(['hotspot17', 'hotspot21', 'hotspot25'])('each log of %s is joined within itself', async (folder) => {
+  const survey = await read(folder)
+  for (const entry of compiled(survey)) {
+    const path = `${folder}/${basename(entry.run)}`
+    if (path.includes('interleaved')) continue
+    const isProfiled = EXPECTED[path].methodData?.methods > 0 && entry.method.package === 'demo'
+    expect(entry.profile?.origin.file, entry.key).toBe(isProfiled ? entry.run : undefined)
+  }
+  const inLog = (name: string) => ({ ...survey, methods: survey.methods.filter(({ run }) => basename(run) === name) })
+  const sums = ['sum(int[])', 'sum(double[], double)'].map((name) => find(inLog('before.log'), name))
+  expect(sums.map((entry) => entry.compilations.map(({ compiler }) => compiler))).toEqual([
+    ['c1', 'c2'],
+    ['c1', 'c2']
+  ])
+  const { decisions } = find(inLog('log-compilation.xml'), 'mega')
+  expect(decisions).toContainEqual(expect.objectContaining({ compiler: 'c2', at: 1, inlined: false }))
+})
+
+test('counters that are named with a folder are attached to its methods', async () => {
+  const survey = await read('graal11/before', 'graal11/counters/before.txt')
+  expect(find(survey, 'größe').counters).toContainEqual(
+    expect.objectContaining({ group: 'METHOD_INVOCATION_COUNTER', value: 34_496n })
+  )
+  expect(survey.attached.map((file) => basename(file))).toEqual(['before.txt'])
+})
+
+test("a Dart folder comes to its snapshot's table and, apart from that, its JIT code", async () => {
+  const jit = EXPECTED['dart3/before/jit-disassembly.txt'].code.reduce((sum: number, row: number[]) => sum + row[2], 0)
+  const { statistics } = totalStatistics(await read('dart3/before'))
+  expect(statistics.totalBytes).toBe(EXPECTED['dart3/before/aot-stats.txt'].totals['in total'] + jit)
+})

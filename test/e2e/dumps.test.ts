@@ -1,0 +1,163 @@
+import { copyFileSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
+import { codeRecord, methodData } from '../support/dumps'
+import { ROOT } from './support/build'
+import { eventually, launchDesktop, temporaryFolder } from './support/workbench'
+
+const CORPUS = join(ROOT, '../shared/corpus')
+const MEGA = 'HotSpotCompilation-1910[Workload.mega(Workload$Shape)double].cfg'
+
+async function launch(options: Parameters<typeof launchDesktop>[0]) {
+  const workbench = await launchDesktop(options)
+  onTestFinished(() => workbench.close())
+  const list = workbench.pane('methods')
+  const cells = async (selector: string) =>
+    (await list.locator(selector).getByRole('gridcell').allTextContents()).map((text) =>
+      text.replace(/[▸▾]/, '').trim()
+    )
+  return {
+    ...workbench,
+    list,
+    search: (text: string) => list.getByRole('searchbox').fill(text),
+    labels: () => list.locator('.label').allTextContents(),
+    selected: () => cells('[aria-selected="true"]'),
+    summary: () => list.locator('.summary').innerText(),
+    text: (id: string) => workbench.pane(id).innerText()
+  }
+}
+
+test('a Graal dump shows code beside its profile, takes in new files, and keeps the selection while it is rewritten', async () => {
+  const folder = join(temporaryFolder(), 'dumps')
+  cpSync(join(CORPUS, 'graal11/before'), folder, { recursive: true })
+  const { list, page, search, labels, selected, text, errors, screenshot } = await launch({ paths: [folder] })
+
+  await search('workload.MEGA')
+  await eventually(labels).toEqual(['Workload.mega(Workload$Shape)'])
+  await page.keyboard.press('Enter')
+  await eventually(selected).toEqual(['Workload.mega(Workload$Shape)', '241', '5,504', expect.stringMatching(/^≈\d/)])
+  await eventually(() => text('statistics')).toContain('241')
+  await eventually(() => text('profile')).toMatch(/megamorphic/i)
+  await search('')
+  await eventually(labels).toContain('Workload.sieve(int)')
+  await screenshot('dumps-graal')
+
+  await search('dense')
+  copyFileSync(join(ROOT, 'test/fixtures/graal/dense.cfg'), join(folder, 'copy.cfg'))
+  await list.locator('[aria-expanded="false"] .twisty').click()
+  await eventually(labels).toHaveLength(3)
+
+  await search('')
+  rmSync(folder, { recursive: true })
+  await eventually(() => text('methods')).toContain('-XX:+PrintMethodData')
+  cpSync(join(CORPUS, 'graal11/after'), folder, { recursive: true })
+  await eventually(async () => (await selected()).slice(0, 2)).toEqual(['Workload.mega(Workload$Shape)', '246'])
+  await eventually(() => text('statistics')).toContain('246')
+  expect(errors).toEqual([])
+})
+
+test('100,000 methods are sorted, searched and walked with the keyboard', async () => {
+  const log = join(temporaryFolder(), 'profiles.log')
+  const methods = (count: number) =>
+    methodData(Array.from({ length: count }, (_, n) => [`demo.C${n % 1000}::m${n}`, n]))
+  writeFileSync(log, methods(100_000))
+  const { list, page, search, labels, selected, summary, errors, screenshot } = await launch({ paths: [log] })
+  await expect.poll(summary, { timeout: 120_000 }).toBe('100,000 methods')
+
+  await list.getByRole('columnheader', { name: 'Calls' }).click()
+  await eventually(async () => (await labels())[0]).toBe('C999.m99999()')
+  await list.getByRole('treegrid').press('End')
+  await eventually(selected).toEqual(['C0.m0()', '', '0', ''])
+  for (let step = 0; step < 40; step++) await page.keyboard.press('ArrowUp')
+  await eventually(selected).toEqual(['C40.m40()', '', '40', ''])
+  expect((await labels()).length).toBeLessThan(100)
+  await screenshot('dumps-many')
+
+  const place = () => list.locator('[aria-selected="true"]').boundingBox()
+  const before = await place()
+  writeFileSync(
+    log,
+    methods(500)
+      .replace(/::m(\d+)/g, '::late$1')
+      .replace(/(count(?:er)?: )(\d+)/g, '$19$200'),
+    { flag: 'a' }
+  )
+  await eventually(summary).toBe('100,500 methods')
+  await eventually(place).toEqual(before)
+
+  await search('m54321')
+  await eventually(labels).toEqual(['C321.m54321()'])
+  expect(errors).toEqual([])
+}, 240_000)
+
+test('folders are added, attached to, restored and removed, and library code is hidden', async () => {
+  const folder = temporaryFolder()
+  copyFileSync(join(CORPUS, 'graal11/before', MEGA), join(folder, MEGA))
+  mkdirSync(join(folder, 'other'))
+  writeFileSync(join(folder, 'other/log'), codeRecord('f').replaceAll('demo', 'java'))
+  const first = await launch({ paths: [temporaryFolder()] })
+  await first.list.getByRole('button', { name: 'Copy the flags for Graal' }).click()
+  await eventually(() => first.app.evaluate(({ clipboard }) => clipboard.readText())).toContain('-Dgraal.PrintCFG=true')
+  await first.screenshot('dumps-empty')
+
+  await first.answerDialogs(folder)
+  await first.list.getByRole('button', { name: 'Watch Folder…' }).click()
+  await eventually(first.labels).toEqual(['Workload.mega(Workload$Shape)'])
+  await first.list.getByRole('button', { name: 'Show 1 in libraries' }).click()
+  await first.answerDialogs(join(CORPUS, 'graal11/counters/before.txt'))
+  await first.command('Attach Profiles')
+  await eventually(() => first.text('methods')).toMatch(/attached[^]*34,624/)
+  await first.screenshot('dumps-attached')
+  await first.close()
+
+  const second = await launch({ stateFolder: first.stateFolder })
+  await eventually(second.labels).toEqual(['Workload.mega(Workload$Shape)', 'Made.f()'])
+  await eventually(() => second.text('methods')).toContain('attached')
+  await second.command('View: Dump folders')
+  await eventually(() => second.text('folders')).toContain('2 dumps')
+  await second.screenshot('dumps-folders')
+  await second
+    .pane('folders')
+    .getByRole('button', { name: `Remove ${folder}` })
+    .click()
+  await second.command('Find Method')
+  await eventually(() => second.text('methods')).toContain('No dumps yet.')
+})
+
+test('the first start lists the example beside the sample, and problems lead to their lines', async () => {
+  const { page, pane, list, labels, selected, command, answerDialogs, screenshot, errors } = await launch({})
+  await eventually(labels).toEqual(expect.arrayContaining(['gcd', 'Workload.mega(Workload$Shape)']))
+  await list.getByText('Workload.surprise(int)').click()
+  await page.keyboard.press('ArrowRight')
+  await list.getByText('#2221').waitFor()
+  await page.keyboard.press('ArrowDown')
+  await eventually(async () => (await selected())[0]).toContain('#2221')
+  await screenshot('dumps-first-start')
+
+  const folder = temporaryFolder()
+  const lines = readFileSync(join(ROOT, 'test/fixtures/hotspot/jdk17.log'), 'utf8').split('\n')
+  const damaged = lines.findLastIndex((line) => / \| .* \| /.test(line))
+  lines[damaged] = lines[damaged].replace(' | ', ' <b>oops</b> ')
+  writeFileSync(join(folder, 'damaged.log'), lines.join('\n'))
+  await answerDialogs(folder)
+  await command('Watch Dump Folder')
+  await command('View: Problems')
+  await pane('problems')
+    .getByText(`damaged.log:${damaged + 1}`)
+    .click()
+  await eventually(() => page.locator('dialog .selected').innerText()).toContain('<b>oops</b>')
+  await screenshot('dumps-problem')
+  await page.keyboard.press('Escape')
+
+  await pane('editor').locator('.view-line').first().click()
+  await page.keyboard.press('ControlOrMeta+End')
+  await page.keyboard.insertText('\nnonsense')
+  await page.keyboard.press('ControlOrMeta+Home')
+  await pane('problems')
+    .getByText(/gcd\.lir:\d+/)
+    .first()
+    .click()
+  await page.keyboard.insertText('; ')
+  await eventually(() => pane('problems').innerText()).not.toContain('gcd.lir')
+  expect(errors).toEqual([])
+})
