@@ -7,6 +7,8 @@ export interface Diagnosis {
 
 export const HEAD_BYTES = 65_536
 
+export const UNFINISHED: Diagnosis = { dump: false, message: 'This file has no complete record so far.' }
+
 const HOTSPOT_FLAGS =
   'Add -XX:+UnlockDiagnosticVMOptions with -XX:+PrintAssembly for code (JDK 17 or later) or -XX:+PrintMethodData for profiles.'
 

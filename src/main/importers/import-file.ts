@@ -1,7 +1,7 @@
 import { type Contents, emptyContents } from '../model/contents'
 import { type Problem, UserError } from '../model/problem'
 import { appendContents, countItems } from './append'
-import { diagnose, HEAD_BYTES, isBinary } from './diagnosis'
+import { diagnose, HEAD_BYTES, isBinary, UNFINISHED } from './diagnosis'
 import { DamagedRecord, DumpRecord } from './importer'
 import { LimitExceeded } from './limits'
 import { admit, describeReadError, summarise } from './problems'
@@ -28,7 +28,7 @@ export interface ImportResult {
   tail: Contents
   /** Null where the file must be read afresh: gzip, UTF-16, or after an error. */
   resume: ResumePoint | null
-  /** An `other` file is no dump at all: the problem in `tail` is for a user who named it, not for one in a folder. */
+  /** An `other` file is no dump, or none yet: the problem in `tail` is for a user who named it, not for one in a folder. */
   kind: 'dump' | 'other' | 'unreadable'
 }
 
@@ -86,8 +86,9 @@ async function readText(text: TextFile, result: ImportResult, options: ImportOpt
   }
 
   for (const problem of summarise(state.problems)) result.tail.problems.push(problem)
-  if (!state.fruitful && !settledState) {
-    const { dump, message } = diagnose(head ?? (await text.readAt(0, HEAD_BYTES)).toString('latin1'))
+  if (!state.fruitful) {
+    head ??= (await text.readAt(0, HEAD_BYTES)).toString('latin1')
+    const { dump, message } = settledState ? UNFINISHED : diagnose(head)
     result.tail.problems.push({ file, line: null, severity: 'warning', message })
     result.kind = dump ? 'dump' : 'other'
   }

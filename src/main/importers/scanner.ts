@@ -67,10 +67,6 @@ export class Scanner {
   /** Reads on: a chunk, or as much again as an open record already has. */
   async fill(): Promise<void> {
     const kept = this.unread.length
-    if (kept - this.visibleBytes > MAX_LINE_BYTES) {
-      this.skip(this.visibleBytes)
-      throw new LimitExceeded('line', MAX_LINE_BYTES, this.position.line)
-    }
     if (kept > MAX_RECORD_BYTES) {
       throw new LimitExceeded('record', MAX_RECORD_BYTES, this.position.line)
     }
@@ -84,6 +80,10 @@ export class Scanner {
     const count = await this.text.read(this.storage.subarray(kept, kept + wanted))
     this.atEnd = count < wanted
     this.unread = this.storage.subarray(0, kept + count)
+    if (nextLine(this.unread, kept) - this.visibleBytes > MAX_LINE_BYTES) {
+      this.skip(this.visibleBytes)
+      throw new LimitExceeded('line', MAX_LINE_BYTES, this.position.line)
+    }
     this.visibleBytes = lineStart(this.unread, this.unread.length)
   }
 

@@ -1,3 +1,4 @@
+import { findLoops } from '../../analysis/flow'
 import type { CodeBlock, Note } from '../../model/compilation'
 import type { DecodedInstruction } from '../../x64/decoder'
 
@@ -39,11 +40,14 @@ export function recoverBlocks(evidence: FlowEvidence): CodeBlock[] {
     ended = exits.has(offset)
   }
 
-  const indexAt = new Map(blocks.map(({ start }, index) => [start, index]))
-  const successors = targets.map((offsets) => [...new Set(offsets)].flatMap((offset) => indexAt.get(offset) ?? []))
-  for (const [index, depth] of loopDepths(successors).entries()) {
-    blocks[index].successors = successors[index].map((to) => ({ to: blocks[to].name, weight: null }))
-    blocks[index].loopDepth = depth
+  const nameAt = new Map(blocks.map(({ start, name }) => [start, name]))
+  for (const [index, block] of blocks.entries()) {
+    const names = [...new Set(targets[index])].flatMap((offset) => nameAt.get(offset) ?? [])
+    block.successors = names.map((to) => ({ to, weight: null }))
+  }
+  const { loopOf, parents } = findLoops(blocks)
+  for (const block of blocks) {
+    for (let loop = loopOf.get(block.name) ?? null; loop !== null; loop = parents.get(loop) ?? null) block.loopDepth++
   }
   return blocks
 }
@@ -83,40 +87,4 @@ function findExits({ instructions, notes, constants, address }: FlowEvidence): M
     exits.set(offset, [...others, Number(BigInt(handler) - address)])
   }
   return exits
-}
-
-/**
- * A loop is the target of a back edge of a depth-first search, with those of its descendants that lead back to it.
- * Jumping backward is not enough: slow paths lie after the code and return into it.
- */
-function loopDepths(successors: readonly number[][]): number[] {
-  const predecessors = successors.map((): number[] => [])
-  for (const [from, targets] of successors.entries()) for (const to of targets) predecessors[to].push(from)
-
-  const entered = successors.map(() => -1)
-  const left = successors.map(() => -1)
-  let clock = 0
-  for (const root of successors.keys()) {
-    const stack = [root]
-    for (let block; (block = stack.pop()) !== undefined;) {
-      if (block < 0) left[~block] = clock
-      else if (entered[block] < 0) {
-        entered[block] = clock++
-        stack.push(~block)
-        for (const next of successors[block]) stack.push(next)
-      }
-    }
-  }
-
-  const depths = successors.map(() => 0)
-  for (const header of successors.keys()) {
-    const isBelow = (block: number): boolean => entered[block] >= entered[header] && entered[block] < left[header]
-    const body = new Set(predecessors[header].filter(isBelow))
-    if (body.size === 0) continue
-    for (const block of body) {
-      if (block !== header) for (const before of predecessors[block]) if (isBelow(before)) body.add(before)
-    }
-    for (const block of body.add(header)) depths[block]++
-  }
-  return depths
 }

@@ -12,6 +12,7 @@ import { divideCode } from './sections'
 
 const ID = 'hotspot-code'
 const TITLE = 'Compiled method '
+const SECOND_LINE = ' total in heap '
 const MACH_CODE = '[MachCode]'
 const CLOSINGS = ['[/MachCode]', '[/Disassembly]']
 
@@ -50,8 +51,8 @@ export const hotspotCode: Importer = {
       if (at >= 0) return nextLine(bytes, at)
     }
     // Without a closing line, whatever opens next ends the record.
-    const sizes = own.indexOf('] = ')
-    const body = Math.max(seenBytes, nextLine(bytes, Math.max(sizes, 0)))
+    const secondLine = Math.max(own.indexOf(SECOND_LINE), 0)
+    const body = Math.max(seenBytes, nextLine(bytes, secondLine))
     return nextOpening(body) ?? (nextTitle < 0 ? null : nextTitle)
   },
 

@@ -14,7 +14,8 @@ const LAST_LINE = /(?:return|athrow)\r?\n$/
 const MAX_HEADER_LINES = 40
 
 /** A string constant is printed as it is, so it may hold anything, and then the rest of its line is passed over. */
-const SITE_OR_CONSTANT = /ldc(?:_w)? .*|bci: ?(\d+)/g
+const CONSTANT = /ldc(?:_w)? .*/g
+const SITE_OR_CONSTANT = new RegExp(`${CONSTANT.source}|bci: ?(\\d+)`, 'g')
 const BYTECODE = /^ *(\d+) ((?!bci:)[a-z][a-z\d_]+)(?: (.*))?$/gm
 const RECORD_KIND = /Data +(?:count|taken|flags|default_count)\(/g
 
@@ -88,7 +89,7 @@ function parseSites(record: DumpRecord, text: string, method: Method): ProfileSi
     const own = text.slice(index, starts[position + 1]?.index)
     const lines = before.split('\n')
     line += lines.length - 1
-    const site = parseSite(Number(bci), findBytecode(lines, bci), own)
+    const site = parseSite(Number(bci), findBytecode(lines, bci), own.replace(CONSTANT, ''))
     if (site) sites.push(site)
     if (!site || (own.match(RECORD_KIND)?.length ?? 0) > 1) warn(Number(bci))
     before = own

@@ -1,6 +1,7 @@
 import type { ByteRange } from '../../x64/decoder'
 
 const JUMP = 0xe9
+const SHORT_JUMP = 0xeb
 const CALL = 0xe8
 const JUMP_BYTES = 5
 /** `mov eax, imm32` with a zero, two distances and the length of the instruction that is to be restored. */
@@ -28,7 +29,9 @@ export function findOverwritten(bytes: Uint8Array, verifiedEntry: number, mainBy
   // After its record a stub calls the runtime and jumps back to the site, which jumps to that call.
   for (let at = code.indexOf(PATCH_RECORD); at >= 0; at = code.indexOf(PATCH_RECORD, at + 1)) {
     const call = at + PATCH_RECORD_BYTES
-    const site = code[call] === CALL ? targetOf(call + JUMP_BYTES) : NaN
+    const back = call + JUMP_BYTES
+    if (code[call] !== CALL || back + JUMP_BYTES > mainBytes) continue
+    const site = code[back] === SHORT_JUMP ? back + 2 + code.readInt8(back + 1) : targetOf(back)
     if (targetOf(site) === call && site >= verifiedEntry && site + code[call - 1] < at)
       lengths.set(site, code[call - 1])
   }
