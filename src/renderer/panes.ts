@@ -2,6 +2,7 @@ import type { Component } from 'vue'
 import EditorPane from './editor/EditorPane.vue'
 import PatchesPane from './run/PatchesPane.vue'
 import RunPane from './run/RunPane.vue'
+import ComparePane from './panes/ComparePane.vue'
 import CountersPane from './panes/CountersPane.vue'
 import FoldersPane from './panes/FoldersPane.vue'
 import GraphPane from './panes/GraphPane.vue'
@@ -38,6 +39,7 @@ export const PANES: readonly Pane[] = [
   { id: 'machine-code', title: 'Machine code', area: 'code', component: MachineCodePane },
   { id: 'passes', title: 'Passes', area: 'code', component: PassesPane },
   { id: 'graph', title: 'Graph', area: 'code', component: GraphPane },
+  { id: 'compare', title: 'Compare', area: 'code', component: ComparePane },
   { id: 'statistics', title: 'Code statistics', area: 'statistics', component: StatisticsPane },
   { id: 'profile', title: 'Method profile', area: 'profile', component: ProfilePane },
   { id: 'counters', title: 'Counters', area: 'results', component: CountersPane },

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path'
 import type { Compilation } from '../model/compilation'
 import type { Correction } from '../model/problem'
 import type { CodeStatistics, FunctionShapes, Tally } from '../model/statistics'
@@ -21,14 +22,17 @@ export interface Totals extends Account {
 
 type Table = Survey['tables'][number]
 
-/** Counts each byte once. A whole-program table, which only Dart prints, stands for all Dart code of its run. */
+/** Counts each byte once. A whole-program table, which only Dart prints, stands for all Dart code in its folder. */
 export function totalStatistics(survey: Survey): Totals {
-  const tabled = new Set(survey.tables.map((table) => table.run))
+  const tabled = new Set(survey.tables.map((table) => dirname(table.file)))
   const counted: Compilation[] = []
   const repeated: Compilation[] = []
   for (const entry of survey.methods) {
-    const inTable = entry.method.language === 'dart' && tabled.has(entry.run)
-    for (const compilation of entry.compilations) (inTable ? repeated : counted).push(compilation)
+    for (const compilation of entry.compilations) {
+      const inTable = entry.method.language === 'dart' && tabled.has(dirname(compilation.origin.file))
+      if (inTable) repeated.push(compilation)
+      else counted.push(compilation)
+    }
     for (const duplicate of entry.duplicates) repeated.push(duplicate)
   }
   const parts = distinctTables(survey).map(accountOfTable)

@@ -31,12 +31,12 @@ export interface Report {
 /** What a format writes. `focused` says that the user asked for these methods, which are then shown in full. */
 export type Subject = { focused: boolean } & ({ report: Report } | { comparison: Comparison })
 
-/** @param withCode Whether to load the detail of LIR functions and of the methods that `filter.method` names. */
-export async function gatherReport(source: Source, filter: Filter, withCode: boolean): Promise<Report> {
+/** @param code Whose machine code to load. That of a dump means reading its record again. */
+export async function gatherReport(source: Source, filter: Filter, code: 'none' | 'lir' | 'all'): Promise<Report> {
   const survey = filterSurvey(source.survey(), filter)
   const details = new Map<Compilation, CompilationDetail>()
-  for (const { method, compilations } of withCode ? survey.methods : []) {
-    if (method.language !== 'lir' && !filter.method) continue
+  for (const { method, compilations } of code === 'none' ? [] : survey.methods) {
+    if (code === 'lir' && method.language !== 'lir') continue
     for (const each of compilations) if (mayHaveDetail(each)) details.set(each, await source.detail(each))
   }
   return { survey, filter, details, run: null, trials: [], patches: [], baseline: null }

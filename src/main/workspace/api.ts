@@ -4,11 +4,13 @@ import { dumpsService } from './dumps/service'
 import { filesService } from './files-service'
 import { frameService } from './frame-service'
 import { inspectionService } from './inspection/service'
+import { reportsService } from './reports/service'
 import type { Workspace } from './workspace'
 
 /** All that the renderer can ask for. It calls `api.files.open(…)` for procedure `open` of service `files`. */
 const SERVICES = {
   frame: frameService,
+  reports: reportsService,
   dumps: dumpsService,
   inspection: inspectionService,
   documents: documentsService,

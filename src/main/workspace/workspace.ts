@@ -5,11 +5,12 @@ import type { Emit, Notice } from './events'
 import { attempt, describeFailure } from './failures'
 import type { Host } from './host'
 import { PathGuard } from './path-guard'
+import { isSavedReport } from './reports/saved-report'
 import { Settings } from './settings'
 import { SourceRegistry } from './sources'
 
-/** A `.lir` file, or any other file or folder. */
-export type PathKind = 'lir' | 'dump'
+/** A `.lir` file, a saved JSON report, or any other file or folder. */
+export type PathKind = 'lir' | 'report' | 'dump'
 
 /** What the services share. It knows none of them: they register with it. */
 export class Workspace {
@@ -69,7 +70,8 @@ export class Workspace {
   async openAllowed(path: string): Promise<void> {
     const checked = this.paths.check(path)
     const stats = await attempt(`open ${path}`, () => stat(checked))
-    const kind = stats.isFile() && extname(checked).toLowerCase() === '.lir' ? 'lir' : 'dump'
+    const isLir = stats.isFile() && extname(checked).toLowerCase() === '.lir'
+    const kind = isLir ? 'lir' : (await isSavedReport(checked)) ? 'report' : 'dump'
     await this.openers.get(kind)?.(checked)
   }
 

@@ -1,3 +1,4 @@
+import { basename } from 'node:path'
 import type { Compilation, CompilationDetail } from '../../model/compilation'
 import type { Source, Survey } from '../../model/survey'
 import { compareText, sumBy } from '../collections'
@@ -29,7 +30,8 @@ export async function compare(sides: Sides<Side>, focused = false): Promise<Diff
   const [before, after] = [sides.before, sides.after].map(({ survey }) => [...unitsOf(survey), ...tableUnits(survey)])
   const isDuel = sides.before.isFunction && sides.after.isFunction && before.length === 1 && after.length === 1
   const pairs = isDuel ? [{ before: before[0], after: after[0] }] : pairUnits(before, after)
-  const changes = new Map(pairs.map((pair) => [changeOf(pair), pair]))
+  const hasManyRuns = [before, after].some((units) => new Set(units.map(({ entry }) => entry.run)).size > 1)
+  const changes = new Map(pairs.map((pair) => [changeOf(pair, hasManyRuns), pair]))
 
   const loadCode = async (change: MethodChange): Promise<void> => {
     const pair = changes.get(change)
@@ -120,7 +122,8 @@ async function detailsOf(pair: Pair, sides: Sides<Side>): Promise<Sides<Compilat
   return { before: await load('before'), after: await load('after') }
 }
 
-function changeOf(pair: Pair): MethodChange {
+/** @param withFile Whether the compiler alone would not tell a method's rows apart. */
+function changeOf(pair: Pair, withFile: boolean): MethodChange {
   const { before, after } = pair
   const [old, fresh] = [before?.compilation, after?.compilation]
   const ops = compareOps(old?.statistics, fresh?.statistics)
@@ -131,7 +134,7 @@ function changeOf(pair: Pair): MethodChange {
   const variant = fresh ?? old
   return {
     method: methodOf(pair).name,
-    variant: variant ? variantOf(variant) : 'profile only',
+    variant: variant ? variantOf(variant) + (withFile ? ` in ${basename(variant.origin.file)}` : '') : 'profile only',
     status,
     growth: (fresh?.statistics.totalBytes ?? 0) - (old?.statistics.totalBytes ?? 0),
     before: standingOf(before),

@@ -2,20 +2,21 @@ import { filterSurvey } from '../../analysis/filter'
 import { UserError } from '../../model/problem'
 import { codeLines, phaseLines } from '../../reports/assembly'
 import { mayHaveDetail } from '../../reports/report'
+import { openLirFile } from '../../workspace/reports/lir-file'
 import { noSuchMethod } from '../../workspace/reports/sides'
 import type { Syntax } from '../../x64/decoder'
-import { assemblyOptionsIn, refusalsIn } from './engine-flags'
+import { assemblyOptionsIn } from './engine-flags'
 import type { InstrumentFlags } from './options'
 import { closedOutput, printText } from './printing'
 import { withInputs } from './reading'
-import { EXIT, tellProblems, type ExitStatus } from './terminal'
+import { EXIT, type ExitStatus } from './terminal'
 
 type Flags = InstrumentFlags & { method?: string; after?: string; syntax: Syntax }
 
 export async function asm(path: string, flags: Flags): Promise<ExitStatus> {
   const { method, after, syntax } = flags
-  return withInputs([path], { assembly: await assemblyOptionsIn(flags) }, async (snapshot) => {
-    tellProblems(snapshot.assemblies.flatMap((assembly) => refusalsIn(assembly, flags)))
+  const options = await assemblyOptionsIn(flags)
+  return withInputs([path], { openLir: (file) => openLirFile(file, options) }, async (snapshot) => {
     const { methods } = filterSurvey(snapshot.survey(), { method })
     if (method && methods.length === 0) throw noSuchMethod(snapshot.survey(), method, path)
 

@@ -4,9 +4,11 @@ import type { Comparison, Sides } from '../../analysis/diff/comparison'
 import type { Filter } from '../../analysis/filter'
 import { UserError } from '../../model/problem'
 import { describeGrowth, signed } from '../../reports/cells'
+import { outline } from '../../workspace/authoring/outline'
+import { reportOn } from '../../workspace/authoring/run-report'
 import { assembleFile } from '../../workspace/reports/lir-file'
-import type { Racer } from '../../workspace/reports/runs'
-import { compareChoices, loadCodeFor, RACE_CATEGORIES } from '../../workspace/reports/sides'
+import { race, RACE_CATEGORIES, type Racer } from '../../workspace/reports/race'
+import { compareChoices, loadCodeFor } from '../../workspace/reports/sides'
 import { argumentListIn, runOptionsIn } from './engine-flags'
 import { filterIn, type ExecutionFlags, type OutputFlags } from './options'
 import { formatIn, print, refuseToOverwrite } from './printing'
@@ -32,9 +34,8 @@ export async function diff(first: string, second: string, args: string[], flags:
   requireMatch(comparison, flags)
 
   if (flags.run || args.length > 0) {
-    const { race } = await import('../../workspace/reports/runs')
-    const racers = { before: await racerOf(before, after), after: await racerOf(after, before) }
-    comparison.races = await race(racers, args.length > 0 ? argumentListIn(args) : null, runOptionsIn(flags))
+    const racers = { before: await racerOf(before, after, flags), after: await racerOf(after, before, flags) }
+    comparison.races = await race(racers, args.length > 0 ? argumentListIn(args) : null)
   } else if (before.func && after.func && comparison.methods[0]?.variant === 'lir') {
     tell('To run both functions, add their arguments, or --run for those of their "; run:" lines.')
   }
@@ -72,12 +73,18 @@ function requireMatch({ before, after, methods, budget }: Comparison, { method, 
   if (budget && include) throw new UserError('No code of either side passes the filters, so the budget holds nothing.')
 }
 
-async function racerOf(operand: Operand, other: Operand): Promise<Racer> {
-  const func = operand.func ?? other.func
-  const isLir = func !== null && operand.path.toLowerCase().endsWith('.lir')
-  const assembled = isLir ? await assembleFile(operand.path, { instruments: { count: RACE_CATEGORIES } }) : null
-  if (func && assembled?.assembly) return { assembly: assembled.assembly, func }
-  throw new UserError(`Only LIR functions can be run, such as checks.lir#display, and ${operand.name} is none.`)
+async function racerOf({ name, path, func: own }: Operand, other: Operand, flags: Flags): Promise<Racer> {
+  const func = own ?? other.func
+  const isLir = func !== null && path.toLowerCase().endsWith('.lir')
+  const assembly = isLir && (await assembleFile(path, { instruments: { count: RACE_CATEGORIES } })).assembly
+  if (!assembly) throw new UserError(`Only LIR functions can be run, such as checks.lir#display, and ${name} is none.`)
+  const { parseCall } = await import('../../lir/parser')
+  const { program } = assembly
+  return {
+    func,
+    outline: outline(program),
+    run: async (call) => reportOn(await assembly.run(parseCall(program, call), runOptionsIn(flags)))
+  }
 }
 
 function tellBreaches({ budget, before, growth, methods }: Comparison): void {

@@ -1,5 +1,4 @@
-import type { Assembly, RunOptions } from '../../engine/assembly'
-import type { Problem } from '../../model/problem'
+import type { RunOptions } from '../../engine/assembly'
 import { NO_INSTRUMENTS, type Instruments } from '../../model/run'
 import { readText, type AssemblyOptions } from '../../workspace/reports/lir-file'
 import type { ExecutionFlags, InstrumentFlags } from './options'
@@ -22,15 +21,4 @@ export function argumentListIn(words: readonly string[]): string {
   return words
     .map((word, index) => (/[,:;[{]$/.test(word) || index === words.length - 1 ? word.trim() : `${word.trim()},`))
     .join(' ')
-}
-
-export function refusalsIn(assembly: Assembly | null, { patch = '' }: InstrumentFlags): Problem[] {
-  return (assembly?.patchLog ?? [])
-    .filter(({ refusal }) => refusal !== null)
-    .map(({ name, refusal }) => ({
-      file: patch,
-      line: null,
-      severity: 'warning',
-      message: `Refused ${name}: ${refusal}`
-    }))
 }

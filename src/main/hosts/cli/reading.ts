@@ -1,6 +1,5 @@
 import type { SingleBar } from 'cli-progress'
-import { UserError } from '../../model/problem'
-import { Inputs, isEmpty, type InputOptions, type Snapshot } from '../../workspace/reports/inputs'
+import { Inputs, requireReadable, type InputOptions, type Snapshot } from '../../workspace/reports/inputs'
 import { tell, tellProblems } from './terminal'
 
 /** Opens the paths, with a progress bar if standard error is a terminal. */
@@ -30,11 +29,8 @@ export async function withInputs<Result>(
   const inputs = await openInputs(paths, options)
   try {
     const snapshot = await inputs.snapshot()
-    const survey = snapshot.survey()
-    tellProblems(survey.problems)
-    if (isEmpty(survey) && !snapshot.saved && snapshot.assemblies.length === 0) {
-      throw new UserError(snapshot.hasInvalidLir ? 'The LIR has errors.' : `Nothing readable in ${paths.join(', ')}.`)
-    }
+    tellProblems(snapshot.survey().problems)
+    requireReadable(snapshot, paths)
     return await use(snapshot)
   } finally {
     await inputs.close()

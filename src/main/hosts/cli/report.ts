@@ -34,7 +34,8 @@ function outputsIn({ output }: Flags): string[] {
 /** A saved report by itself is passed on whole, its run too. */
 async function reportOn(snapshot: Snapshot, flags: Flags): Promise<Report> {
   if (snapshot.saved && !isActive(flags)) return snapshot.saved
-  return gatherReport(snapshot, filterIn(flags), formatOf(formatIn(flags)).showsCode)
+  const code = flags.method ? 'all' : 'lir'
+  return gatherReport(snapshot, filterIn(flags), formatOf(formatIn(flags)).showsCode ? code : 'none')
 }
 
 /** Goes on until it is interrupted or its reader leaves. Changes that come during a write make one more write. */

@@ -6,7 +6,7 @@ import type { RunResult } from '../../model/run'
 import { describeOutcome, hasFailed } from '../../reports/report'
 import { assembleFile } from '../../workspace/reports/lir-file'
 import { runCalls } from '../../workspace/reports/runs'
-import { argumentListIn, assemblyOptionsIn, refusalsIn, runOptionsIn } from './engine-flags'
+import { argumentListIn, assemblyOptionsIn, runOptionsIn } from './engine-flags'
 import type { ExecutionFlags, InstrumentFlags, OutputFlags } from './options'
 import { print, refuseToOverwrite } from './printing'
 import { EXIT, tell, tellProblems, type ExitStatus } from './terminal'
@@ -18,12 +18,11 @@ export async function run(file: string, func: string | undefined, args: string[]
   // Recompiling is judged by the instructions that it saves.
   const count = flags.count ?? (flags.pgo ? ['all'] : [])
   const { assembly, problems } = await assembleFile(file, await assemblyOptionsIn({ ...flags, count }))
-  const warnings = [...problems, ...refusalsIn(assembly, flags)]
-  tellProblems(warnings)
+  tellProblems(problems)
   if (!assembly) return EXIT.refused
 
   const options = { ...runOptionsIn(flags), pgo: flags.pgo }
-  const report = await runCalls(assembly, callsIn(assembly, file, func, args), options, warnings)
+  const report = await runCalls(assembly, callsIn(assembly, file, func, args), options, problems)
   await print({ report, focused: false }, flags)
 
   if (report.run?.executor === 'interpreter' && (flags.count || flags.patch)) {

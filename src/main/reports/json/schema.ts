@@ -226,7 +226,8 @@ const BODY = z.object({
     include: z.array(text).readonly().optional(),
     exclude: z.array(text).readonly().optional(),
     method: text.optional(),
-    hideLibraries: z.boolean().optional()
+    hideLibraries: z.boolean().optional(),
+    ignoreCase: z.boolean().optional()
   }),
   problems: z.array(PROBLEM)
 })

@@ -14,9 +14,11 @@ import { describeOutcome } from '../report'
 import { ratio, tabulate, type Card, type Fact, type Outline, type Table } from './outline'
 import { problemTable } from './survey'
 
-export function outlineComparison(comparison: Comparison): Outline {
+export function outlineComparison(comparison: Comparison, focused: boolean): Outline {
   const { before, after, growth, methods, table, budget } = comparison
   const withCode = methods.filter((change) => change.before ?? change.after)
+  // The card of a single method says the same.
+  const shown = focused && methods.length === 1 ? 'on-request' : undefined
   const tally = (status: string): number => withCode.filter((change) => change.status === status).length
   const facts: Fact[] = [
     { label: 'Before', value: `${count(before.bytes)} bytes` },
@@ -51,13 +53,14 @@ export function outlineComparison(comparison: Comparison): Outline {
       methodChangeTable(withCode),
       {
         ...tallyChangeTable('ops', 'Change by op', 'Op', comparison.ops),
-        total: ['total', before.bytes, after.bytes, growth, null, null, null]
+        total: ['total', before.bytes, after.bytes, growth, null, null, null],
+        shown
       },
       {
         ...tallyChangeTable('program-ops', 'Change by op in the whole program', 'Op', table?.ops ?? []),
         note: tableNote ?? undefined
       },
-      { ...profileChangeTable(withCode.length > 0 ? withCode : methods), id: '' },
+      { ...profileChangeTable(withCode.length > 0 ? withCode : methods), id: '', shown },
       { ...profileChangeTable(methods), shown: 'on-request' },
       counterChangeTable(comparison.counters),
       problemTable(comparison.problems)
@@ -117,7 +120,7 @@ function nameOf({ method, before }: MethodChange): string {
 }
 
 /** The ops that changed most, what changed in the profile, and which compilation is meant. */
-function reasonsOf(change: MethodChange): string {
+export function reasonsOf(change: MethodChange): string {
   const ops = change.status === 'changed' ? change.ops.filter(({ growth }) => growth !== 0).slice(0, 2) : []
   const profile = new Set(change.profile.filter(({ at }) => at !== null).map(({ subject }) => subject))
   const reasons = [

@@ -6,7 +6,7 @@ import { outlineRun } from './run'
 import { outlineSurvey } from './survey'
 
 export function outlineOf(subject: Subject): Outline {
-  if ('comparison' in subject) return outlineComparison(subject.comparison)
+  if ('comparison' in subject) return outlineComparison(subject.comparison, subject.focused)
   return subject.report.run ? outlineRun(subject.report, subject.report.run) : outlineSurvey(subject.report)
 }
 

@@ -1,26 +1,24 @@
 import { stat } from 'node:fs/promises'
 import { extname } from 'node:path'
 import { join } from '../../analysis/join'
-import type { Assembly } from '../../engine/assembly'
 import type { Compilation } from '../../model/compilation'
 import { UserError, type Problem } from '../../model/problem'
 import type { Source, Survey } from '../../model/survey'
 import type { Report } from '../../reports/report'
 import type { DumpIndex, IndexOptions, Progress } from '../dumps/dump-index'
 import { attempt } from '../failures'
-import { assembleFile, sourceOf, type AssemblyOptions } from './lir-file'
-import { openSavedReport, sourceOfReport } from './saved-report'
+import { openLirFile, type OpenedLir } from './lir-file'
+import { isSavedReport, openSavedReport, sourceOfReport } from './saved-report'
 
 export interface InputOptions extends IndexOptions {
-  assembly?: AssemblyOptions
+  /** By default LIR is assembled on this thread, without instruments. */
+  openLir?(file: string): Promise<OpenedLir>
   onProgress?(progress: Progress | null): void
   onNotice?(message: string): void
 }
 
 /** What the paths held at one moment. */
 export interface Snapshot extends Source {
-  /** The LIR files without errors. */
-  assemblies: Assembly[]
   hasInvalidLir: boolean
   /** Set if a saved report is all there is. */
   saved: Report | null
@@ -43,8 +41,7 @@ export class Inputs {
     for (const path of new Set(paths)) {
       const stats = await attempt(`read ${path}`, () => stat(path))
       const isLir = !stats.isDirectory() && extname(path).toLowerCase() === '.lir'
-      const report = stats.isFile() && !isLir ? await openSavedReport(path) : null
-      if (report) reports.push(report)
+      if (stats.isFile() && !isLir && (await isSavedReport(path))) reports.push(await openSavedReport(path))
       else rest.push(path)
       if (isLir) lirFiles.push(path)
     }
@@ -64,21 +61,18 @@ export class Inputs {
 
   async snapshot(): Promise<Snapshot> {
     const sources: Source[] = [...(this.index ? [this.index] : []), ...this.reports.map(sourceOfReport)]
-    const assemblies: Assembly[] = []
     const errors: Problem[] = []
+    const { openLir = openLirFile } = this.options
     for (const file of this.index?.lirFiles() ?? this.lirFiles) {
-      const { assembly, problems } = await assembleFile(file, this.options.assembly).catch((error) => {
+      const { source, problems } = await openLir(file).catch((error): OpenedLir => {
         if (!this.index || !(error instanceof UserError)) throw error
-        return { assembly: null, problems: [{ file, line: null, severity: 'error' as const, message: error.message }] }
+        return { source: null, problems: [{ file, line: null, severity: 'error', message: error.message }] }
       })
-      if (!assembly) for (const problem of problems) errors.push(problem)
-      else {
-        assemblies.push(assembly)
-        sources.push(sourceOf(assembly, problems))
-      }
+      if (source) sources.push(source)
+      else for (const problem of problems) errors.push(problem)
     }
     const saved = sources.length === 1 ? (this.reports[0] ?? null) : null
-    return { ...combine(sources, errors), assemblies, hasInvalidLir: errors.length > 0, saved }
+    return { ...combine(sources, errors), hasInvalidLir: errors.length > 0, saved }
   }
 
   async close(): Promise<void> {
@@ -102,6 +96,13 @@ export function combine(sources: readonly Source[], problems: readonly Problem[]
     problems: surveys.flatMap((each) => each.problems)
   }
   return { survey: () => survey, detail: (compilation) => (owners.get(compilation) ?? sources[0]).detail(compilation) }
+}
+
+/** Only a saved report may be empty, as that of a watched folder is at first. */
+export function requireReadable(snapshot: Snapshot, paths: readonly string[]): void {
+  const survey = snapshot.survey()
+  if (!isEmpty(survey) || snapshot.saved) return
+  throw new UserError(snapshot.hasInvalidLir ? 'The LIR has errors.' : `Nothing readable in ${paths.join(', ')}.`)
 }
 
 export function isEmpty({ methods, tables, counters }: Survey): boolean {

@@ -2,7 +2,9 @@ import { readFile, stat } from 'node:fs/promises'
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
 import { join } from '../../analysis/join'
 import type { Assembler } from '../../engine/assembler'
-import type { Assembly, Described } from '../../engine/assembly'
+import type { Assembly } from '../../engine/assembly'
+import type { CompilationDetail } from '../../model/compilation'
+import type { Contents } from '../../model/contents'
 import { UserError, type Problem } from '../../model/problem'
 import type { Source } from '../../model/survey'
 import { attempt } from '../failures'
@@ -17,6 +19,12 @@ export interface Assembled {
   problems: Problem[]
 }
 
+export interface OpenedLir {
+  /** Null if the text has errors. Otherwise its survey has the problems too. */
+  source: Source | null
+  problems: Problem[]
+}
+
 /** A LIR file or a list of patches. */
 export function readText(file: string): Promise<string> {
   return attempt(`read ${file}`, async () => {
@@ -27,14 +35,29 @@ export function readText(file: string): Promise<string> {
   })
 }
 
-/** The engine is loaded only here, so that a report on dumps does not wait for it. */
+/** Refused patches are among the problems. The engine is loaded only here, so that a report on dumps does not wait for it. */
 export async function assembleFile(file: string, options: AssemblyOptions = {}): Promise<Assembled> {
   const [text, { Assembler }] = await Promise.all([readText(file), import('../../engine/assembler')])
-  return new Assembler().assemble(file, text, options)
+  const { assembly, problems } = new Assembler().assemble(file, text, options)
+  const refusals = (assembly?.patchLog ?? []).flatMap(({ name, refusal }): Problem[] =>
+    refusal === null ? [] : [{ file, line: null, severity: 'warning', message: `Refused ${name}: ${refusal}` }]
+  )
+  return { assembly, problems: [...problems, ...refusals] }
 }
 
-export function sourceOf(described: Described, problems: readonly Problem[]): Source {
-  const survey = join([described.contents])
+export async function openLirFile(file: string, options: AssemblyOptions = {}): Promise<OpenedLir> {
+  const { assembly, problems } = await assembleFile(file, options)
+  return { source: assembly && sourceOf(assembly, problems), problems }
+}
+
+/** A program here or, with a `detail` that takes its time, on another thread. */
+interface Detailed {
+  contents: Contents
+  detail(func: string): CompilationDetail | Promise<CompilationDetail>
+}
+
+export function sourceOf(program: Detailed, problems: readonly Problem[]): Source {
+  const survey = join([program.contents])
   survey.problems = [...new Set([...problems, ...survey.problems])]
-  return { survey: () => survey, detail: async ({ method }) => described.detail(method.name) }
+  return { survey: () => survey, detail: async ({ method }) => program.detail(method.name) }
 }

@@ -9,22 +9,24 @@ import { attempt } from '../failures'
 const MAX_REPORT_BYTES = 500 * 2 ** 20
 const HEAD_BYTES = 256
 
-/** Null if the file is something else. Dart's sizes, the only JSON that a VM writes, are an array. */
-export function openSavedReport(file: string): Promise<Report | null> {
-  const read = async (length: number): Promise<Buffer> => {
-    const text = await TextFile.open(file)
-    return text.readAt(0, length).finally(() => text.close())
+async function readStart(file: string, length: number): Promise<Buffer> {
+  const text = await TextFile.open(file)
+  return text.readAt(0, length).finally(() => text.close())
+}
+
+/** Dart's sizes, the only JSON that a VM writes, are an array. */
+export async function isSavedReport(path: string): Promise<boolean> {
+  const head = (await readStart(path, HEAD_BYTES).catch(() => '')).toString().trimStart()
+  return head.startsWith('{') && (head.includes('"schemaVersion"') || extname(path) === '.json')
+}
+
+export async function openSavedReport(file: string): Promise<Report> {
+  const bytes = await attempt(`read ${file}`, () => readStart(file, MAX_REPORT_BYTES + 1))
+  if (bytes.length > MAX_REPORT_BYTES) {
+    throw new UserError(`${file}: This report is larger than the limit of ${MAX_REPORT_BYTES / 2 ** 20} MiB.`)
   }
-  return attempt(`read ${file}`, async () => {
-    const head = (await read(HEAD_BYTES).catch(() => '')).toString().trimStart()
-    if (!head.startsWith('{') || !(head.includes('"schemaVersion"') || extname(file) === '.json')) return null
-    const bytes = await read(MAX_REPORT_BYTES + 1)
-    if (bytes.length > MAX_REPORT_BYTES) {
-      throw new UserError(`${file}: This report is larger than the limit of ${MAX_REPORT_BYTES / 2 ** 20} MiB.`)
-    }
-    const { readReport } = await import('../../reports/json/read')
-    return readReport(file, bytes.toString())
-  })
+  const { readReport } = await import('../../reports/json/read')
+  return readReport(file, bytes.toString())
 }
 
 /** Where the report has no code, a compilation opens empty. */

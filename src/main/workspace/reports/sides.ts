@@ -1,10 +1,8 @@
 import { closest } from 'fastest-levenshtein'
-import type { Lap, Sides } from '../../analysis/diff/comparison'
+import type { Sides } from '../../analysis/diff/comparison'
 import { compare, type Diff, type Side } from '../../analysis/diff/diff'
 import { filterSurvey, type Filter } from '../../analysis/filter'
 import { UserError } from '../../model/problem'
-import type { Counter } from '../../model/profile'
-import type { RunResult } from '../../model/run'
 import type { Source, Survey } from '../../model/survey'
 import type { FormatName } from '../../reports/formats'
 
@@ -17,9 +15,6 @@ export interface Choice {
 }
 
 const HTML_LISTINGS = 50
-
-/** What a race needs counted. */
-export const RACE_CATEGORIES: readonly string[] = ['all', 'ld', 'st']
 
 /** A function that only one side names is meant on both. */
 export function compareChoices({ before, after }: Sides<Choice>, filter: Filter): Promise<Diff> {
@@ -55,12 +50,4 @@ export function noSuchMethod({ methods }: Survey, text: string, place: string): 
   const members = methods.map(({ method }) => (method.language === 'lir' ? method.name : method.member))
   const hint = members.length > 0 ? ` The nearest name is "${closest(text, members)}".` : ''
   return new UserError(`No method in ${place} matches "${text}".${hint}`)
-}
-
-export function lapOf(run: RunResult, counters: readonly Counter[]): Lap {
-  const [instructions, loads, stores] = RACE_CATEGORIES.map((category) => {
-    const group = counters.filter((counter) => counter.group === `INSTRUCTION_COUNTER ${category}`)
-    return run.executor === 'native' ? group.reduce((sum, { value }) => sum + value, 0n) : null
-  })
-  return { run, instructions, loads, stores }
 }

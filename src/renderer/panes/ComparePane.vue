@@ -1,0 +1,209 @@
+<script setup lang="ts">
+import { computed, ref } from 'vue'
+import { exportReport } from '../reports/export'
+import GrowthFigure from '../reports/GrowthFigure.vue'
+import ObservedChanges from '../reports/ObservedChanges.vue'
+import OpChanges from '../reports/OpChanges.vue'
+import RaceSection from '../reports/RaceSection.vue'
+import { sideMenu } from '../reports/side-menu'
+import SideBySide from '../reports/SideBySide.vue'
+import { useComparison } from '../stores/comparison'
+import { formatNumber, formatPercent } from '../ui/format'
+import { showMenu } from '../ui/menu'
+import VirtualList from '../ui/VirtualList.vue'
+import QualifiedName from '../views/QualifiedName.vue'
+
+const SIDES = ['before', 'after'] as const
+const TABS = ['Code', 'Ops', 'Profile'] as const
+
+const comparison = useComparison()
+const view = computed(() => comparison.view)
+const change = computed(() => (comparison.picked >= 0 ? comparison.change : null))
+const chosenTab = ref<(typeof TABS)[number]>('Code')
+/** Only a method has code. */
+const tab = computed(() => (chosenTab.value === 'Code' && comparison.picked < 0 ? 'Ops' : chosenTab.value))
+
+function offerSides(side: (typeof SIDES)[number], { currentTarget }: MouseEvent): void {
+  showMenu(
+    currentTarget as Element,
+    sideMenu((chosen) => comparison.choose(side, chosen))
+  )
+}
+</script>
+
+<template>
+  <div class="pane compare">
+    <div class="toolbar">
+      <template v-for="side in SIDES" :key="side">
+        <button
+          class="side ellipsis"
+          :aria-label="`Choose ${side}`"
+          :title="comparison.sides[side]?.title"
+          @click="offerSides(side, $event)"
+        >
+          {{ comparison.sides[side]?.title ?? `Choose ${side}…` }}
+        </button>
+        <button
+          v-if="side === 'before'"
+          class="quiet"
+          aria-label="Swap the sides"
+          title="Swap the sides"
+          @click="comparison.swap"
+        >
+          ⇄
+        </button>
+      </template>
+      <button :disabled="!view" @click="exportReport('comparison')">Export…</button>
+    </div>
+    <div v-if="comparison.isStale() && !comparison.busy" class="banner">
+      A side has changed since.
+      <button class="link" @click="comparison.compare">Compare again</button>
+    </div>
+
+    <p v-if="comparison.busy" class="empty" role="status">Comparing…</p>
+    <p v-else-if="comparison.failure" class="empty error" role="alert">
+      {{ comparison.failure }} <button class="link" @click="comparison.compare">Try again</button>
+    </p>
+    <p v-else-if="!view" class="empty">
+      Choose any two of: dump folders, dump files, LIR files, functions of the open document and saved reports.
+    </p>
+    <template v-else>
+      <div class="toolbar">
+        <span class="totals" role="status">
+          {{ formatNumber(view.before.bytes) }} → {{ formatNumber(view.after.bytes) }} bytes
+          <b><GrowthFigure :value="view.growth" /></b>
+          <span v-if="view.before.bytes > 0" class="dim"> ({{ formatPercent(view.growth / view.before.bytes) }})</span>
+        </span>
+        <span
+          v-if="view.problems.length > 0"
+          class="badge warning"
+          :title="
+            view.problems
+              .slice(0, 10)
+              .map(({ message }) => message)
+              .join('\n')
+          "
+        >
+          {{ view.problems.length }} ⚠
+        </span>
+        <span class="spacer" />
+        <input
+          v-if="!view.canRace"
+          v-model="comparison.search"
+          class="search"
+          aria-label="Only methods named"
+          placeholder="Only methods named…"
+          @change="comparison.compare"
+        />
+        <button
+          class="quiet"
+          aria-label="Read both sides again"
+          title="Read both sides again"
+          @click="comparison.compare"
+        >
+          ↻
+        </button>
+      </div>
+      <RaceSection v-if="view.canRace" />
+
+      <div class="split">
+        <div v-if="!view.canRace" class="methods">
+          <p v-if="view.methods.length === 0" class="empty">
+            No method changed. {{ formatNumber(view.unchanged) }} are the same.
+          </p>
+          <VirtualList
+            v-else
+            v-slot="{ index }"
+            :count="view.methods.length"
+            label="Changed methods"
+            :is-selected="(index) => index === comparison.picked"
+            @pick="comparison.picked = $event"
+          >
+            <GrowthFigure class="growth" :value="view.methods[index].growth" />
+            <QualifiedName :name="view.methods[index].method" />
+            <span v-if="view.methods[index].status !== 'changed'" class="badge">{{ view.methods[index].status }}</span>
+            <span class="why dim ellipsis" :title="`${view.methods[index].variant}\n${view.methods[index].reasons}`">
+              {{ view.methods[index].variant }} {{ view.methods[index].reasons && '·' }}
+              {{ view.methods[index].reasons }}
+            </span>
+          </VirtualList>
+        </div>
+
+        <div class="detail">
+          <div class="toolbar">
+            <button
+              v-for="name in TABS"
+              :key="name"
+              :aria-pressed="tab === name"
+              :disabled="name === 'Code' && comparison.picked < 0"
+              @click="chosenTab = name"
+            >
+              {{ name }}
+            </button>
+            <span class="spacer dim ellipsis">{{ view.methods[comparison.picked]?.reasons ?? 'All methods' }}</span>
+            <button v-if="comparison.picked >= 0 && !view.canRace" class="link" @click="comparison.picked = -1">
+              All methods
+            </button>
+          </div>
+          <p v-if="comparison.changeFailure" class="empty error">{{ comparison.changeFailure }}</p>
+          <template v-else-if="tab === 'Code'">
+            <SideBySide v-if="change?.code" :rows="change.code" />
+            <p v-else-if="change" class="empty">Neither side has machine code for this method.</p>
+          </template>
+          <div v-else-if="tab === 'Ops'" class="pane-body">
+            <p v-if="(change ?? view).ops.length === 0" class="empty">No op changed in size or number.</p>
+            <OpChanges :changes="(change ?? view).ops" noun="Op" />
+            <OpChanges v-if="change" :changes="change.mnemonics" noun="Mnemonic" />
+            <OpChanges v-else :changes="view.table?.ops ?? []" noun="Op in Dart's table" />
+          </div>
+          <ObservedChanges v-else :profile="change?.profile ?? []" :counters="(change ?? view).counters" />
+        </div>
+      </div>
+    </template>
+  </div>
+</template>
+
+<style scoped>
+.compare {
+  container-type: inline-size;
+}
+.side {
+  flex: 1;
+}
+.totals {
+  white-space: nowrap;
+}
+.search {
+  flex: 0 1 180px;
+}
+.split,
+.methods,
+.detail {
+  display: flex;
+  flex: 1;
+  flex-direction: column;
+  min-width: 0;
+  min-height: 0;
+}
+.methods {
+  flex: 0 0 36%;
+  border-bottom: 1px solid var(--border);
+}
+.growth {
+  flex: 0 0 6ch;
+}
+.why {
+  flex: 1 1 0;
+  min-width: 5ch;
+}
+@container (width > 900px) {
+  .split {
+    flex-direction: row;
+  }
+  .methods {
+    flex-basis: 44%;
+    border-right: 1px solid var(--border);
+    border-bottom: 0;
+  }
+}
+</style>

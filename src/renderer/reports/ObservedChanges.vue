@@ -1,0 +1,55 @@
+<script setup lang="ts">
+import type { CounterChange, ProfileChange } from '../../main/analysis/diff/comparison'
+import { formatNumber } from '../ui/format'
+import GrowthFigure from './GrowthFigure.vue'
+
+const MOST_COUNTERS = 1000
+
+defineProps<{ profile: readonly ProfileChange[]; counters: readonly CounterChange[] }>()
+</script>
+
+<template>
+  <div class="pane-body">
+    <p v-if="profile.length + counters.length === 0" class="empty">No profile or counter changed.</p>
+    <dl v-for="({ subject, at, before, after }, index) in profile" :key="index">
+      <dt class="section-title">{{ subject }}{{ at === null ? '' : ` at ${at}` }}</dt>
+      <dd><span class="dim">before</span>{{ before }}</dd>
+      <dd><span class="dim">after</span>{{ after }}</dd>
+    </dl>
+    <table v-if="counters.length > 0" class="table" aria-label="Changes in counters">
+      <thead>
+        <tr>
+          <th>Counter</th>
+          <th class="number">After</th>
+          <th class="number">Change</th>
+        </tr>
+      </thead>
+      <tbody>
+        <tr v-for="({ group, name, before, after }, index) in counters.slice(0, MOST_COUNTERS)" :key="index">
+          <td class="name ellipsis" :title="`${group}: ${name}`">
+            {{ name }} <span class="dim">{{ group }}</span>
+          </td>
+          <td class="number">{{ after === null ? 'gone' : formatNumber(after) }}</td>
+          <td class="number"><GrowthFigure :value="(after ?? 0n) - (before ?? 0n)" /></td>
+        </tr>
+      </tbody>
+    </table>
+    <p v-if="counters.length > MOST_COUNTERS" class="empty">An export has the rest.</p>
+  </div>
+</template>
+
+<style scoped>
+dl {
+  margin: 0 0 4px;
+}
+dd {
+  display: grid;
+  grid-template-columns: 48px 1fr;
+  margin: 0 8px;
+  overflow-wrap: anywhere;
+}
+.name {
+  width: 100%;
+  max-width: 0;
+}
+</style>

@@ -1,0 +1,60 @@
+<script setup lang="ts">
+import { ref } from 'vue'
+import { api } from '../api'
+import { useComparison } from '../stores/comparison'
+import { formatNumber } from '../ui/format'
+
+const comparison = useComparison()
+const argumentList = ref('')
+</script>
+
+<template>
+  <form class="toolbar" @submit.prevent="comparison.race(argumentList)">
+    <input
+      v-model="argumentList"
+      class="spacer mono"
+      aria-label="Arguments for both"
+      placeholder="Arguments, or those of the ; run: lines"
+    />
+    <button v-if="comparison.racing" type="button" @click="api.reports.cancelRace()">Cancel</button>
+    <button v-else class="primary" type="submit">Run both</button>
+  </form>
+  <div v-if="comparison.races.length > 0" class="laps">
+    <table class="table" aria-label="On the same arguments">
+      <thead>
+        <tr>
+          <th>Call</th>
+          <th class="number">Result</th>
+          <th v-for="title in ['Executed', 'Loads', 'Stores']" :key="title" class="number">{{ title }}</th>
+        </tr>
+      </thead>
+      <tbody v-for="({ before, after }, index) in comparison.races" :key="index">
+        <tr v-for="({ run, instructions, loads, stores }, side) in [before, after]" :key="side">
+          <td class="call ellipsis mono" :title="run.call">{{ run.call }}</td>
+          <td class="number" :class="{ error: run.trap }">
+            {{ side === 1 && run.result !== before.run.result ? '≠' : '' }} {{ run.trap?.kind ?? run.result }}
+          </td>
+          <td v-for="(count, column) in [instructions, loads, stores]" :key="column" class="number">
+            {{ count === null ? 'needs native code' : formatNumber(count) }}
+          </td>
+        </tr>
+      </tbody>
+    </table>
+  </div>
+</template>
+
+<style scoped>
+.laps {
+  flex: none;
+  max-height: 30%;
+  overflow: auto;
+  border-bottom: 1px solid var(--border);
+}
+.call {
+  width: 100%;
+  max-width: 0;
+}
+tbody + tbody tr:first-child td {
+  border-top: 1px solid var(--border);
+}
+</style>

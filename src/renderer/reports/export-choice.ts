@@ -1,0 +1,24 @@
+import type { FormatName } from '../../main/reports/formats'
+import type { Scope } from '../../main/workspace/reports/service'
+
+export interface ScopeOffer {
+  id: 'workspace' | 'filter' | 'method' | 'comparison'
+  title: string
+  detail: string
+  /** Null if there is nothing of the kind to export. */
+  scope: Scope | null
+}
+
+export interface FormatOffer {
+  name: FormatName
+  title: string
+  extension: string
+  isLayout: boolean
+}
+
+export interface ExportChoice {
+  scope: Scope
+  format: FormatName
+  extension: string
+  table?: string
+}
