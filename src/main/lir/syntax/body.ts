@@ -241,7 +241,8 @@ export class BodyReader {
       } else if (part === 'amount') {
         if (scanner.accept(',')) operands.readInput()
         else operands.add(constant('i64', 1n), nameStart)
-      } else if (part === 'label') op.targets = op.targets.concat(this.labels.read())
+      } else if (part === 'label')
+        op.targets = op.targets.length === 0 ? [this.labels.read()] : [op.targets[0], this.labels.read()]
       else if (part === 'condition') op.condition = scanner.word('condition', CONDITION_WORDS) ?? scanner.abandon()
       else if (part === 'element')
         op.element = scanner.word('element', ELEMENT_WORDS, 'element type') ?? scanner.abandon()

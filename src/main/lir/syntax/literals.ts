@@ -20,6 +20,8 @@ const NUMBER_LIKE = new RegExp(`[-+]?(?:0[xX][${NAME_PART}.]*|(?:[eE][-+]\\d|[${
 const INTEGER = /^(?:\d+|0x[\da-f]+|0b[01]+)$/i
 const FLOAT = /^(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i
 
+/** Most literals are a few decimal digits before one of these, and are read without a regular expression. */
+const ENDS_NUMBER = '\n, ])'
 const SMALL_INTEGERS = Array.from({ length: 1024 }, (_, value) => BigInt(value))
 
 export function constant(type: Type, value: Value): Constant {
@@ -38,6 +40,15 @@ export function atNumber(scanner: Scanner): boolean {
 
 export function readNumber(scanner: Scanner): Constant {
   const { text, position } = scanner
+  let end = position
+  let plain = 0
+  for (; end < text.length && end < position + 9 && isDigit(text.charCodeAt(end)); end++)
+    plain = plain * 10 + text.charCodeAt(end) - 48
+  if (end > position && ENDS_NUMBER.includes(text.charAt(end))) {
+    scanner.take(end)
+    return constant('i64', plain < SMALL_INTEGERS.length ? SMALL_INTEGERS[plain] : BigInt(plain))
+  }
+
   NUMBER_LIKE.lastIndex = position
   if (!NUMBER_LIKE.test(text)) scanner.expected('a number')
   scanner.take(NUMBER_LIKE.lastIndex)
@@ -45,10 +56,7 @@ export function readNumber(scanner: Scanner): Constant {
   const negative = written[0] === '-'
   let digits = negative || written[0] === '+' ? written.slice(1) : written
   if (digits.includes('_')) digits = digits.replace(/(?<=[\da-f])_(?=[\da-f])/gi, '')
-  if (INTEGER.test(digits)) {
-    const magnitude = SMALL_INTEGERS[digits.length < 4 ? Number(digits) : 1024] ?? BigInt(digits)
-    return constant('i64', negative ? -magnitude : magnitude)
-  }
+  if (INTEGER.test(digits)) return constant('i64', negative ? -BigInt(digits) : BigInt(digits))
   const magnitude = FLOAT.test(digits) ? Number(digits) : NAMED.get(digits)
   if (typeof magnitude !== 'number')
     scanner.fail(`${quote(written)} is not a number. Write one as 7, 0xff, 1.5 or 1e-3.`)
@@ -69,7 +77,7 @@ export function suits(literal: Constant, type: Type): boolean {
 
 /** The integer as `element` holds it, or null if it fits neither signed nor unsigned. */
 export function fitInteger(value: bigint, element: Element): bigint | null {
-  if (value >= 0n && value < 128n) return value
+  if (value >= 0n && value < (ELEMENT_BYTES[element] < 4 ? 0x80n : 0x80000000n)) return value
   const bits = ELEMENT_BYTES[element] * 8
   const [signed, unsigned] = [BigInt.asIntN(bits, value), BigInt.asUintN(bits, value)]
   if (signed !== value && unsigned !== value) return null

@@ -18,7 +18,7 @@ export function checkUnset(draft: Draft, allParameters: boolean): void {
   const reads = new Map<number, ExposedRead[]>()
   const { registers, firstDefinitions, blocks } = draft
   const lastSetIn = new Int32Array(registers.length).fill(-1)
-  const alwaysSet = Uint8Array.from(firstDefinitions, (first) => Number(first < 0))
+  const alwaysSet = firstDefinitions.map((first) => first < 0)
   let defined: string[] | undefined
 
   let opIndex = 0
@@ -40,7 +40,7 @@ export function checkUnset(draft: Draft, allParameters: boolean): void {
         }
       }
       if (result) lastSetIn[result.id] = block.id
-      if (result && block.id === 0) alwaysSet[result.id] = 1
+      if (result && block.id === 0) alwaysSet[result.id] = true
       opIndex++
     }
   }

@@ -1,0 +1,17 @@
+import { describe, expect, test } from 'vitest'
+import { FILE_TEST_COMMANDS, loadFileTests } from '../support/file-tests'
+
+describe.each([...loadFileTests('test/filetests'), ...loadFileTests('resources/examples')])('$path', (file) => {
+  test.each(file.commands)('%s', async (command) => {
+    expect(await FILE_TEST_COMMANDS[command](file)).toEqual([])
+  })
+})
+
+test('a file test fails when its expectations are wrong', async () => {
+  const file = (...lines: string[]) => ({ path: 'wrong.lir', text: lines.join('\n'), commands: [] })
+  const body = ['func f(a: i64) -> i64 {', 'entry:', '  a = div 6, a', '  return a', '}']
+  expect(FILE_TEST_COMMANDS.errors(file(...body, 'oops ; error `oop`: Unknown'))).toHaveLength(2)
+  expect(await FILE_TEST_COMMANDS.run(file(...body, '; run: f(2) == 4'))).toHaveLength(3)
+  expect(await FILE_TEST_COMMANDS.run(file(...body, '; run: f(0) == trap ; division-by-zero'))).toHaveLength(3)
+  expect(await FILE_TEST_COMMANDS.run(file(...body, '; run: f(2) == 3 ; counts Checks.zero=2'))).toHaveLength(2)
+})
