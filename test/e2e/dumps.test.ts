@@ -106,13 +106,19 @@ test('folders are added, attached to, restored and removed, and library code is 
   await first.list.getByRole('button', { name: 'Show 1 in libraries' }).click()
   await first.answerDialogs(join(CORPUS, 'graal11/counters/before.txt'))
   await first.command('Attach Profiles')
-  await eventually(() => first.text('methods')).toMatch(/attached[^]*34,624/)
+  await first.list.getByRole('img', { name: 'attached' }).waitFor()
+  await eventually(first.selected).toEqual([
+    expect.stringContaining('mega'),
+    '241',
+    '34,624',
+    expect.stringContaining('Σ')
+  ])
   await first.screenshot('dumps-attached')
   await first.close()
 
   const second = await launch({ stateFolder: first.stateFolder })
   await eventually(second.labels).toEqual(['Workload.mega(Workload$Shape)', 'Made.f()'])
-  await eventually(() => second.text('methods')).toContain('attached')
+  await second.list.getByRole('img', { name: 'attached' }).waitFor()
   await second.command('View: Dump folders')
   await eventually(() => second.text('folders')).toContain('2 dumps')
   await second.screenshot('dumps-folders')

@@ -10,6 +10,25 @@ function figure(value: number | null): string {
   return value === null ? '' : formatShort(Math.round(value))
 }
 
+/** Where room is short, the parameters give way first, then the class. */
+const name = computed(() => {
+  const { label, member } = props.row
+  const start =
+    member === null
+      ? -1
+      : label.lastIndexOf(member, label.includes('(') ? label.lastIndexOf('(') - member.length : Infinity)
+  if (member === null || start < 0) return { holder: '', member: label, parameters: '' }
+  return { holder: label.slice(0, start), member, parameters: label.slice(start + member.length) }
+})
+
+const mark = computed(() => {
+  if (props.row.profileMatch === 'ambiguous') {
+    return { word: 'ambiguous', sign: '?', tone: 'error', title: "Ambiguous: several profiles could be this method's." }
+  }
+  const title = 'Attached: its profile or counters are from another run.'
+  return props.row.attached ? { word: 'attached', sign: '+', tone: 'warning', title } : null
+})
+
 const executed = computed(() => {
   if (!props.row.executed) return { text: '', title: undefined }
   const { instructions, basis, perInvocation } = props.row.executed
@@ -26,14 +45,15 @@ const executed = computed(() => {
     <span class="twisty dim" aria-hidden="true" @click.stop="$emit('toggle')">
       {{ row.choice || row.compilations < 2 ? '' : open ? '▾' : '▸' }}
     </span>
-    <span class="label ellipsis" :class="{ dim: row.bytes === null }">{{ row.label }}</span>
+    <span class="label" :class="{ dim: row.bytes === null }">
+      <span v-if="name.holder" class="holder ellipsis dim">{{ name.holder }}</span>
+      <span class="member ellipsis">{{ name.member }}</span>
+      <span class="parameters ellipsis dim">{{ name.parameters }}</span>
+    </span>
     <template v-if="!row.choice">
-      <span v-if="row.profileMatch === 'ambiguous'" class="badge error" title="Several profiles could be this method's."
-        >ambiguous</span
-      >
-      <span v-else-if="row.attached" class="badge warning" title="Its profile or counters are from another run."
-        >attached</span
-      >
+      <span v-if="mark" class="badge" :class="mark.tone" role="img" :aria-label="mark.word" :title="mark.title">
+        {{ mark.sign }}<span class="word"> {{ mark.word }}</span>
+      </span>
       <span v-if="row.run" class="run ellipsis dim" :title="`From the run ${row.run}`">{{ row.run }}</span>
     </template>
   </span>
@@ -58,10 +78,33 @@ const executed = computed(() => {
   cursor: pointer;
   text-align: center;
 }
+.label {
+  display: flex;
+  flex: 1;
+  min-width: 0;
+  overflow: hidden;
+}
+.holder {
+  flex: 0 1 auto;
+}
+.member {
+  flex: none;
+  max-width: 100%;
+}
+.parameters {
+  flex: 1 1 0;
+}
+.badge {
+  padding: 0 3px;
+}
 .run {
   flex: none;
-  max-width: 35%;
-  margin-left: auto;
-  font-size: 10.5px;
+  max-width: 38%;
+  font-size: 10px;
+}
+@container (width < 440px) {
+  .word {
+    display: none;
+  }
 }
 </style>

@@ -12,7 +12,7 @@ const RECIPES = [
   },
   {
     vm: 'Graal',
-    flags: `${JVMCI} -Dgraal.Dump=:1 -Dgraal.PrintCFG=true -Dgraal.DumpPath=dumps ${DIAGNOSTIC} -XX:+PrintMethodData`,
+    flags: `${JVMCI} -Dgraal.Dump=:1 -Dgraal.PrintCFG=true -Dgraal.PrintGraph=false -Dgraal.DumpPath=dumps ${DIAGNOSTIC} -XX:+PrintMethodData`,
     note: 'Send the output to dumps/profiles.log. Newer versions say -Djdk.graal. and PrintBackendCFG.'
   },
   {

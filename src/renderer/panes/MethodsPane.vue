@@ -41,6 +41,12 @@ watch(page, () => {
   if (!isBehind) cursor = index
 })
 
+// With only dumps open, the panes start on the first method rather than empty.
+watch([page, () => dumps.progress], () => {
+  const isIdle = focus.methodKey === null && !focus.subject && list.sourceIds.length === 1
+  if (isIdle && !dumps.progress && page.value?.from === 0) choose(0, page.value.rows[0])
+})
+
 function choose(index: number, row: ListRow | undefined): void {
   if (!row || 'heading' in row) return
   cursor = index
@@ -188,6 +194,7 @@ function enterList(): void {
 
 <style scoped>
 .grid {
+  container-type: inline-size;
   display: flex;
   flex: 1;
   flex-direction: column;
@@ -215,7 +222,7 @@ function enterList(): void {
 .header,
 .method {
   display: grid;
-  grid-template-columns: minmax(0, 1fr) 46px 44px 58px;
+  grid-template-columns: minmax(0, 1fr) 44px 46px 56px;
   gap: 3px;
   padding: 0 2px;
 }

@@ -36,6 +36,8 @@ export interface MethodRow extends Figures {
   key: string
   choice: CompilationChoice | null
   label: string
+  /** The part of the label that matters most. */
+  member: string | null
   /** The full name, or the compilation's file. */
   description: string
   /** Set where the list has several runs. */
@@ -106,6 +108,7 @@ export class MethodRows {
       key: entry.key,
       choice: null,
       label: labelOf(entry),
+      member: entry.method.member,
       description: entry.method.name,
       run: this.runLabels.get(entry.run) ?? null,
       compilations: entry.compilations.length,
@@ -121,6 +124,7 @@ export class MethodRows {
       ...figuresOf({ counters: [], profile: null }, compilation),
       choice: { index: index - first - 1, compiler, compileId, osrBci },
       label: titleOf(compilation),
+      member: null,
       description: `${origin.file}:${origin.line}`
     }
   }

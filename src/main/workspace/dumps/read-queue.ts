@@ -1,3 +1,4 @@
+import { sumBy } from '../../analysis/collections'
 import type { DumpFile } from './dump-file'
 import type { Reading } from './read-files'
 import type { Readers } from './readers'
@@ -117,6 +118,7 @@ export class ReadQueue {
     while (this.tasks.size < readers.lanes) {
       const largeTasks = [...this.tasks].filter((task) => task.isLarge).length
       const isLarge = this.waiting.large.size > 0 && largeTasks < readers.lanes - this.reservedLanes
+      if (!isLarge && this.tasks.size > largeTasks && !fillsTask(this.waiting.small)) break
       const files = takeShares(isLarge ? this.waiting.large : this.waiting.small)
       if (files.size === 0) break
       void this.run({ files, isLarge, abort: new AbortController() }, readers)
@@ -190,6 +192,11 @@ export class ReadQueue {
       this.listener.notice(`The reader stopped on ${current.path} (${cause}). It has been restarted.`)
     }
   }
+}
+
+/** While files trickle in, one thread keeps up with them at less cost than several. */
+function fillsTask(queue: ReadonlyMap<DumpFile, Share>): boolean {
+  return queue.size >= TASK_FILES || sumBy([...queue.values()], (share) => share.totalBytes) > TASK_BYTES / 4
 }
 
 function takeShares(queue: Map<DumpFile, Share>): Map<DumpFile, Share> {
