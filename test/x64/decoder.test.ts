@@ -12,6 +12,12 @@ test('the same bytes mean other instructions in 32-bit code', () => {
   expect(texts(hex('48 89e5'), 'x86')).toEqual(['dec eax', 'mov ebp, esp'])
 })
 
+test('prints all of a 64-bit number whose low half is small', () => {
+  expect(texts(hex('49 bb 0000000008000000'), 'x64')).toEqual(['mov r11, 0x800000000'])
+  expect(texts(hex('48 b8 000000000000f03f'), 'x64')).toEqual(['mov rax, 0x3ff0000000000000'])
+  expect(texts(hex('48 a1 0800000001000000'), 'x64')).toEqual(['mov rax, [0x100000008]'])
+})
+
 test('prints Intel and AT&T syntax', () => {
   expect(texts(hex('48 8b 44 9a 17'), 'x64')).toEqual(['mov rax, [rdx+rbx*4+0x17]'])
   expect(texts(hex('48 8b 44 9a 17'), 'x64', { syntax: 'att' })).toEqual(['mov 0x17(%rdx,%rbx,4), %rax'])

@@ -127,6 +127,8 @@ export function decode(code: Uint8Array, architecture: X86, options: DecodeOptio
     const target = isDirect ? offsetOf(instruction.nearBranchTarget) : null
     const label = target === null ? null : labelAt?.(target)
     const { immediates, displacement } = fieldsOf(code, offset, decoder.getConstantOffsets(instruction))
+    // iced judges a number small by its low 32 bits, and would print 0x800000000 as 0.
+    formatter.smallHexNumbersInDecimal = (immediates[0] ?? displacement)?.sizeBytes !== 8
     decoded.push({
       offset,
       length,
