@@ -41,3 +41,7 @@ test('gives no figure for a category that the heat does not cover', () => {
   expect(breakDown(detail)).toMatchObject({ basis: null, executed: null })
   expect(breakDown(detail).byLine.get(5)).toMatchObject({ bytes: 8, executed: null })
 })
+
+test('sizes blocks by their instructions where the spans name none', () => {
+  expect(breakDown(countedLoop({ spans: [] })).byBlock.get('done')).toEqual({ bytes: 4, count: 3, executed: 3 })
+})

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest'
-import { blocksFromJumps, findLoops } from '../../src/main/analysis/flow'
-import { countedLoop } from './counted-loop'
+import { findLoops } from '../../src/main/analysis/flow'
 
 /** `a>bc` is a block `a` with the successors `b` and `c`. */
 function loopsOf(graph: string) {
@@ -33,15 +32,4 @@ test('follows a chain deeper than the call stack', () => {
     }
   })
   expect(findLoops(blocks).loopOf.size).toBe(30_000)
-})
-
-test('finds blocks from the jumps', () => {
-  const blocks = blocksFromJumps(countedLoop({ blocks: [] }))
-  expect(blocks.map(({ name, successors }) => [name, ...successors.map(({ to }) => to)].join(' '))).toEqual([
-    '.L0 .L4',
-    '.L4 .L14 .L4',
-    '.L14 .L16 .L17',
-    '.L16 .L17',
-    '.L17'
-  ])
 })

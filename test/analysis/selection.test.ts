@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { findCompilation, link } from '../../src/main/analysis/selection'
 import type { Compilation } from '../../src/main/model/compilation'
+import { MNEMONICS } from '../../src/main/x64/decoder'
 import { countedLoop } from './counted-loop'
 
 test('links an instruction to its op, line and block, from any of its bytes', () => {
@@ -22,6 +23,17 @@ test('links ops, blocks, tags and mnemonics to their bytes and lines', () => {
   })
   expect(link(detail, { kind: 'tag', name: 'move' })).toMatchObject({ lines: [3, 8], blocks: ['entry', 'done'] })
   expect(link(detail, { kind: 'mnemonic', name: 'inc' }).ranges).toEqual([{ start: 14, end: 16 }])
+})
+
+test('links a class of instructions in a span that is a whole section', () => {
+  const tagsByMnemonic = MNEMONICS.map((mnemonic) => (mnemonic.startsWith('j') ? 'branch' : 'other'))
+  const [span] = countedLoop().spans
+  const detail = countedLoop({ spans: [{ ...span, end: 24, block: null, tagsByMnemonic }] })
+  expect(link(detail, { kind: 'tag', name: 'branch' })).toMatchObject({
+    blocks: ['loop', 'done'],
+    ranges: [{ start: 18, end: 22 }]
+  })
+  expect(link(detail, { kind: 'bytes', start: 0, end: 1 }).tags).toEqual(['other'])
 })
 
 test('keeps the line of an op that has no code', () => {

@@ -67,8 +67,11 @@ export function breakDown(detail: CompilationDetail, categoryName = 'all'): Brea
     const { start, end, mnemonic, span, block, counted, times } = instruction
     if (!counted) continue
     const ofMnemonic = costOf(byMnemonic, mnemonic)
-    ofMnemonic.bytes += end - start
-    ofMnemonic.count++
+    // Where spans are whole sections, as HotSpot's are, a block is made up of instructions instead.
+    for (const cost of span?.block ? [ofMnemonic] : [ofMnemonic, costOf(byBlock, block)]) {
+      cost.bytes += end - start
+      cost.count++
+    }
     if (!basis || times === null) continue
     const executed = matches(instruction) ? times : 0
     const costs = [ofMnemonic, costOf(byTag, span?.tag), costOf(byLine, span?.line), costOf(byBlock, block)]

@@ -1,8 +1,5 @@
-import type { CodeBlock, CompilationDetail, FlowBlock } from '../model/compilation'
-import { decode, isX86, type DecodedInstruction, type Flow } from '../x64/decoder'
+import type { FlowBlock } from '../model/compilation'
 import { append } from './collections'
-import { localLabel } from './listing'
-import { instructionRanges } from './measure'
 
 export interface Loops {
   /** Each block's innermost loop, by the name of its header. A header is in its own loop. */
@@ -69,35 +66,4 @@ function walkDepthFirst(blocks: readonly FlowBlock[]): Pick<Loops, 'latches'> & 
     }
   }
   return { subtrees, latches }
-}
-
-const FALLS_THROUGH: readonly Flow[] = ['next', 'branch', 'call', 'indirect-call']
-
-/** For a producer that prints no blocks. A jump through a register or a table has no known successor. */
-export function blocksFromJumps(detail: CompilationDetail): CodeBlock[] {
-  const { architecture, code } = detail
-  if (!isX86(architecture)) return []
-  const instructions = instructionRanges(detail)
-    .flatMap((range) => decode(code, architecture, { range }))
-    .filter(({ mnemonic }) => mnemonic !== 'hlt')
-  const starts = new Set(instructions.map(({ offset }) => offset))
-  const jumpOf = ({ flow, target }: DecodedInstruction): number | null => (flow === 'call' ? null : target)
-  const targets = new Set(instructions.map(jumpOf))
-
-  const blocks: CodeBlock[] = []
-  let start: number | null = null
-  for (const instruction of instructions) {
-    const { offset, length, flow } = instruction
-    const end = offset + length
-    const goesOn = FALLS_THROUGH.includes(flow) && starts.has(end)
-    start ??= offset
-    if (goesOn && flow !== 'branch' && !targets.has(end)) continue
-    const exits = new Set([goesOn ? end : null, jumpOf(instruction)])
-    const successors = [...exits].flatMap((to) =>
-      to !== null && starts.has(to) ? { to: localLabel(to), weight: null } : []
-    )
-    blocks.push({ name: localLabel(start), start, end, successors, loopDepth: 0, frequency: null })
-    start = null
-  }
-  return blocks
 }

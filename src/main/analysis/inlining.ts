@@ -1,5 +1,4 @@
 import type { InliningDecision } from '../model/profile'
-import type { SiteSummary } from './profile'
 
 /** What HotSpot's terser reasons for not inlining mean, and the flag that moves each limit. */
 const REASONS = new Map([
@@ -16,15 +15,6 @@ const REASONS = new Map([
   ['recursive inlining too deep', 'The recursion has reached -XX:MaxRecursiveInlineLevel.']
 ])
 
-/** C2's `TypeProfileMajorReceiverPercent`. */
-const MAJOR_RECEIVER_RATIO = 0.9
-
-/** `summary` is the profile of the site, which may have grown since the compiler read it. */
-export function explainDecision({ inlined, reason }: InliningDecision, summary: SiteSummary | null): string | null {
-  if (inlined) return null
-  if (reason !== 'virtual call') return REASONS.get(reason) ?? null
-  const rule = 'C2 inlines a virtual call only if it has seen at most two receiver classes, or one in 90% of calls.'
-  const commonest = summary?.receivers?.rows[0]
-  if (summary?.morphism !== 'megamorphic' || !commonest || commonest.ratio >= MAJOR_RECEIVER_RATIO) return rule
-  return `${rule} This site is megamorphic: its commonest recorded receiver has ${Math.round(commonest.ratio * 100)}%.`
+export function explainDecision({ inlined, reason }: InliningDecision): string | null {
+  return inlined ? null : (REASONS.get(reason) ?? null)
 }

@@ -69,7 +69,7 @@ export class Listing {
     }
     for (const start of this.jumpTargets(instructions)) {
       if (this.labels.has(start)) continue
-      const text = localLabel(start)
+      const text = `.L${start.toString(16)}`
       this.labels.set(start, text)
       add({ kind: 'label', start, end: start, text }, ORDER.label)
     }
@@ -141,11 +141,6 @@ export class Listing {
     }
     return instructions.filter(({ start }) => targets.has(start)).map(({ start }) => start)
   }
-}
-
-/** The name of a place that starts no block. */
-export function localLabel(offset: number): string {
-  return `.L${offset.toString(16)}`
 }
 
 function isJump(decoded: DecodedInstruction): decoded is DecodedInstruction & { target: number } {

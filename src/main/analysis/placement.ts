@@ -6,6 +6,8 @@ import { cursorOver, instructionRanges } from './measure'
 export interface PlacedInstruction extends ByteRange {
   mnemonic: string
   span: Span | undefined
+  /** Its row in the statistics. */
+  tag: string | null
   block: string | null
   /** False for instruments and padding, which no instruction count includes. */
   counted: boolean
@@ -38,6 +40,7 @@ function place(detail: CompilationDetail): PlacedInstruction[] {
         end: start + length,
         mnemonic: MNEMONICS[mnemonic],
         span,
+        tag: span?.tagsByMnemonic?.[mnemonic] ?? span?.tag ?? null,
         block: span?.block ?? blockAt(start)?.name ?? null,
         counted,
         times: counted ? (heatAt(start)?.times ?? null) : null

@@ -62,7 +62,7 @@ export function link(detail: CompilationDetail, selection: Selection): Links {
     lines: distinct([...owners, ...ops].map(({ line }) => line)),
     ops: distinct([...owners.map(({ opId }) => opId), ...ops.map(({ id }) => id)]),
     blocks: distinct([...owners, ...instructions].map(({ block }) => block)),
-    tags: distinct(owners.map(({ tag }) => tag)),
+    tags: distinct([...owners.filter((span) => !span.tagsByMnemonic), ...instructions].map(({ tag }) => tag)),
     mnemonics: distinct(instructions.map(({ mnemonic, counted }) => (counted ? mnemonic : null))),
     sites: distinct(sites.filter(overlapping(ranges)).map(({ at }) => at)),
     ranges,
@@ -90,8 +90,10 @@ function picksOf(selection: Selection, sites: readonly Site[]): Picks {
       const inBlock = ({ block }: Span | PlacedInstruction): boolean => block === selection.name
       return { span: inBlock, instruction: inBlock, own: { blocks: [selection.name] } }
     }
-    case 'tag':
-      return { span: ({ tag }) => tag === selection.name, own: { tags: [selection.name] } }
+    case 'tag': {
+      const tagged = ({ tag }: Span | PlacedInstruction): boolean => tag === selection.name
+      return { span: tagged, instruction: tagged, own: { tags: [selection.name] } }
+    }
     case 'mnemonic':
       return {
         instruction: ({ mnemonic, counted }) => counted && mnemonic === selection.name,

@@ -70,6 +70,8 @@ export interface Span {
   tag: string
   /** Set where an inner span cut its owner in two: this is the rest, and no further occurrence of the tag. */
   resumes?: boolean
+  /** Set where the statistics split the span by class of instruction: the row of each, by mnemonic number. */
+  tagsByMnemonic?: readonly string[]
   /** The op as its producer prints it. */
   text: string
   /** The `PhaseOp` that this is code for. */

@@ -1,14 +1,16 @@
 <script setup lang="ts">
-import { computed, reactive, shallowRef } from 'vue'
+import { computed, reactive, shallowRef, useTemplateRef } from 'vue'
 import type { CounterGroup, CounterRow } from '../../main/workspace/inspection/counters-view'
 import { api } from '../api'
 import { useFetched } from '../stores/fetched'
 import { useFocus } from '../stores/focus'
 import { fileName, formatNumber, formatPercent } from '../ui/format'
 import VirtualList from '../ui/VirtualList.vue'
+import { onSubjectChange } from '../views/links'
 import QualifiedName from '../views/QualifiedName.vue'
 
 const focus = useFocus()
+const list = useTemplateRef('list')
 const search = shallowRef('')
 const collapsed = reactive(new Set<string>())
 
@@ -22,6 +24,11 @@ const lines = computed(() => {
     if (rows.length === 0) return []
     return [{ group }, ...(collapsed.has(keyOf(group)) ? [] : rows.map((row) => ({ group, row })))]
   })
+})
+
+onSubjectChange(() => {
+  if (!list.value?.$el.contains(document.activeElement))
+    list.value?.reveal(lines.value.findIndex((_, index) => isSelected(index)))
 })
 
 function keyOf({ file, name }: CounterGroup): string {
@@ -50,6 +57,7 @@ function toggle(index: number): void {
       <input v-model="search" class="spacer" type="search" aria-label="Filter counters" placeholder="Filter counters" />
     </div>
     <VirtualList
+      ref="list"
       class="counters"
       label="Counters"
       :count="lines.length"
@@ -61,7 +69,9 @@ function toggle(index: number): void {
         <template v-for="{ group, row } in [lines[index]]" :key="group.name">
           <template v-if="row">
             <QualifiedName class="name member" :name="row.name" :title="row.description ?? row.name" />
-            <span class="track"><span v-if="row.share > 0" class="bar" :style="{ '--share': row.share }" /></span>
+            <span class="track"
+              ><span v-if="row.share > 0" class="bar" :style="{ '--share': row.share / group.rows[0].share }"
+            /></span>
             <span class="value number">{{ formatNumber(row.value) }}</span>
             <span class="share number dim">{{ formatPercent(row.share) }}</span>
           </template>
@@ -128,7 +138,7 @@ function toggle(index: number): void {
 }
 .share {
   flex: none;
-  width: 40px;
+  width: 42px;
   font-size: 11px;
 }
 @container (width < 320px) {

@@ -50,8 +50,8 @@ onSelectedElsewhere(
   () => nextTick(() => graph.value?.reveal(selectedIndex()))
 )
 
-function isSelected({ name, range }: GraphBlock): boolean {
-  return drawn.value?.view.derived && range ? linked.value.overlaps(range) : linked.value.blocks.has(name)
+function isSelected({ name }: GraphBlock): boolean {
+  return linked.value.blocks.has(name)
 }
 
 function selectedIndex(): number {
@@ -61,8 +61,7 @@ function selectedIndex(): number {
 function pick(index: number): void {
   const block = drawn.value?.view.blocks[index]
   if (!block) return
-  const { name, range } = block
-  focus.select(drawn.value?.view.derived && range ? { kind: 'bytes', ...range } : { kind: 'block', name }, PANE)
+  focus.select({ kind: 'block', name: block.name }, PANE)
   graph.value?.reveal(index)
 }
 
@@ -103,8 +102,7 @@ const KEYS: Partial<Record<string, () => void>> = {
       @keydown="KEYS[$event.key]?.()"
     />
     <p class="legend dim">
-      {{ formatCount(drawn.view.blocks.length, 'block') }}{{ drawn.view.derived ? ', found from the jumps' : '' }},
-      {{ formatCount(drawn.view.loops.length, 'loop') }}.
+      {{ formatCount(drawn.view.blocks.length, 'block') }}, {{ formatCount(drawn.view.loops.length, 'loop') }}.
       <template v-if="drawn.view.basis === 'measured'">× is measured executions.</template>
       <template v-else-if="drawn.view.basis">× is executions per call.</template>
       <template v-if="drawn.view.edges.some(({ weight }) => weight !== null)"> Edge weights are per call.</template>
@@ -112,7 +110,7 @@ const KEYS: Partial<Record<string, () => void>> = {
   </template>
   <NothingToShow v-else topic="control-flow graph" :failure="failure ?? view?.refusal">
     <template v-if="view?.blocks.length">Laying out {{ formatCount(view.blocks.length, 'block') }}…</template>
-    <template v-else-if="view">This dump has neither blocks nor x86 code for the method.</template>
+    <template v-else-if="view">This file does not divide the method into blocks.</template>
   </NothingToShow>
 </template>
 

@@ -88,9 +88,6 @@ const executions = computed(() => shown.value?.view.executions)
 .scope {
   font-weight: 600;
 }
-select {
-  field-sizing: content;
-}
 .fixed {
   flex: none;
 }

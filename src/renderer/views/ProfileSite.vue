@@ -26,10 +26,7 @@ const text = computed(() => {
       <span v-if="site.summary?.morphism" class="badge" :class="MORPHISM_STYLES[site.summary.morphism]">
         {{ site.summary.morphism }}
       </span>
-      <span
-        v-if="site.summary && (record?.count !== null || site.summary.executions > 0)"
-        class="executions number dim"
-      >
+      <span v-if="site.summary && record?.kind !== 'BitData'" class="executions number dim">
         ×{{ formatNumber(site.summary.executions) }}
       </span>
     </div>

@@ -8,17 +8,19 @@ const parts = computed(() => splitPackage(name))
 
 <template>
   <span class="qualified" :title="name">
-    <span v-if="parts[0]" class="package dim ellipsis">{{ parts[0] }}</span>
     <span class="ellipsis">{{ parts[1] }}</span>
+    <span v-if="parts[0]" class="dim">{{ parts[0] }}</span>
   </span>
 </template>
 
 <style scoped>
+/* A package that does not fit whole wraps onto a line that is out of sight. */
 .qualified {
   display: flex;
+  flex-flow: row-reverse wrap;
+  justify-content: flex-end;
   min-width: 0;
-}
-.package {
-  flex-shrink: 10000;
+  height: 1lh;
+  overflow: hidden;
 }
 </style>

@@ -5,7 +5,7 @@ import { api } from '../api'
 import { useFetched } from '../stores/fetched'
 import { useFocus } from '../stores/focus'
 import { useViews, type StatisticsColumn } from '../stores/views'
-import { formatNumber, formatPercent, formatShort } from '../ui/format'
+import { formatCount, formatNumber, formatPercent, formatShort } from '../ui/format'
 import VirtualList from '../ui/VirtualList.vue'
 import { onSelectedElsewhere, useLinked } from './links'
 import QualifiedName from './QualifiedName.vue'
@@ -32,7 +32,7 @@ const list = useTemplateRef('list')
 const columns = computed((): [StatisticsColumn, string][] => [
   ['name', TITLES[grouping]],
   ['bytes', 'Bytes'],
-  ['count', grouping === 'block' ? 'Ops' : 'Count'],
+  ['count', 'Count'],
   ['average', 'Avg'],
   ...(view.executions
     ? [['executed', view.executions.basis === 'measured' ? 'Executed' : 'Estimated'] as [StatisticsColumn, string]]
@@ -107,7 +107,11 @@ function open(index: number): void {
 </script>
 
 <template>
-  <div class="statistics" :class="{ executions: view.executions }">
+  <div
+    class="statistics"
+    :class="{ executions: view.executions }"
+    :style="{ '--value-width': `${formatNumber(largest.bytes).length}ch` }"
+  >
     <div class="row header" role="row">
       <button
         v-for="[column, title] in columns"
@@ -131,25 +135,33 @@ function open(index: number): void {
     >
       <template #default="{ index }">
         <template v-for="{ row, spender } in [lines[index]]" :key="row.name">
-          <QualifiedName v-if="spender" class="name spender" :name="spender.name" />
-          <span v-else class="name mono ellipsis" :title="row.name">{{ row.name }}</span>
-          <span class="bytes meter" :class="{ dim: spender }">
-            <span v-if="!spender" class="track"
-              ><span class="bar" :style="{ '--share': row.bytes / largest.bytes }"
-            /></span>
-            <span class="value number">{{ formatNumber((spender ?? row).bytes) }}</span>
-            <span class="share number dim">
-              {{ formatPercent((spender ?? row).bytes / (view.account.statistics.totalBytes || 1)) }}
+          <template v-if="spender">
+            <span class="arrow dim">↳</span>
+            <QualifiedName class="name spender" :name="spender.name" />
+            <span class="spent number dim"
+              >{{ formatCount(spender.bytes, 'byte') }} in {{ formatNumber(spender.count) }}</span
+            >
+          </template>
+          <template v-else>
+            <span class="name mono ellipsis" :title="row.name">{{ row.name }}</span>
+            <span class="bytes meter">
+              <span class="track"
+                ><span v-if="row.bytes > 0" class="bar" :style="{ '--share': row.bytes / largest.bytes }"
+              /></span>
+              <span class="value number">{{ formatNumber(row.bytes) }}</span>
+              <span class="share number dim">{{ formatPercent(row.bytes / view.account.statistics.totalBytes) }}</span>
             </span>
-          </span>
-          <span class="count number">{{ formatNumber((spender ?? row).count) }}</span>
-          <span class="average number dim">{{ VALUES.average({ ...row, ...spender }).toFixed(1) }}</span>
-          <span v-if="view.executions" class="executed meter">
-            <template v-if="!spender && row.executed !== null">
-              <span class="track"><span class="bar" :style="{ '--share': row.executed / largest.executed }" /></span>
-              <span class="value number" :title="formatNumber(row.executed)">{{ formatShort(row.executed) }}</span>
-            </template>
-          </span>
+            <span class="count number">{{ formatShort(row.count) }}</span>
+            <span class="average number dim">{{ VALUES.average(row).toFixed(1) }}</span>
+            <span v-if="view.executions" class="executed meter">
+              <template v-if="row.executed !== null">
+                <span class="track"
+                  ><span v-if="row.executed > 0" class="bar" :style="{ '--share': row.executed / largest.executed }"
+                /></span>
+                <span class="value number" :title="formatNumber(row.executed)">{{ formatShort(row.executed) }}</span>
+              </template>
+            </span>
+          </template>
         </template>
       </template>
     </VirtualList>
@@ -170,8 +182,7 @@ function open(index: number): void {
   border-bottom: 1px solid var(--border);
   scrollbar-gutter: stable;
 }
-.header,
-.header button:hover {
+.header:hover {
   background: none;
 }
 .header button {
@@ -185,7 +196,7 @@ function open(index: number): void {
 }
 .name,
 .header .name {
-  flex: 3 1 0;
+  flex: 6 1 0;
   text-align: left;
 }
 .name.mono {
@@ -195,19 +206,17 @@ function open(index: number): void {
   color: var(--accent);
   cursor: pointer;
 }
-.spender::before {
-  padding: 0 4px;
-  color: var(--text-dim);
-  content: '↳';
+.arrow {
+  padding-left: 6px;
 }
 .bytes {
-  flex: 1 0 110px;
+  flex: 1 0 calc(var(--value-width) + 68px);
 }
 .executed {
-  flex: 1 0 60px;
+  flex: 1 0 66px;
 }
 .count {
-  flex: 0 0 48px;
+  flex: 0 0 44px;
 }
 .average {
   flex: 0 0 36px;
@@ -227,10 +236,14 @@ function open(index: number): void {
   background: var(--heat);
 }
 .value {
-  min-width: var(--value-width, 40px);
+  min-width: var(--value-width);
+}
+.executed .value {
+  min-width: 42px;
 }
 .share {
-  width: 40px;
+  flex: none;
+  width: 42px;
   font-size: 11px;
 }
 @container (width < 520px) {

@@ -44,6 +44,9 @@ function choose(event: Event): void {
   min-width: 4ch;
   font-weight: 600;
 }
+.subject-bar :deep(select) {
+  field-sizing: content;
+}
 .spacer {
   margin-left: -6px;
 }

@@ -39,7 +39,10 @@ export function onSubjectChange(reset: () => void): void {
   watch([() => focus.subject?.methodKey, () => focus.subject?.shown], reset)
 }
 
+/** Code that runs once per call is not hot, even where nothing runs more often. */
+const LEAST_HOT = 30
+
 /** A logarithmic scale, on which code that runs once is still seen beside a hot loop. */
 export function heatShare(times: number | null, hottest: number): number {
-  return times && hottest > 0 ? Math.log1p(times) / Math.log1p(hottest) : 0
+  return Math.log1p(times ?? 0) / Math.log1p(Math.max(hottest, LEAST_HOT))
 }

@@ -15,6 +15,7 @@ export interface Tile {
   path: string[]
   node: TreemapNode
   children?: Tile[]
+  itemStyle: TreemapSeriesOption['itemStyle']
 }
 
 export function createChart(element: HTMLElement): EChartsType {
@@ -26,7 +27,7 @@ export function treemapOption(
   selectedKey: string | undefined
 ): { series: TreemapSeriesOption } {
   const style = getComputedStyle(document.documentElement)
-  const [background, text] = ['--bg', '--text'].map((token) => style.getPropertyValue(token))
+  const [background, text, fontFamily] = ['--bg', '--text', '--font'].map((token) => style.getPropertyValue(token))
   const tileOf = (node: TreemapNode, outer: string[], color: string): Tile => {
     const path = [...outer, node.name]
     const selected = node.methodKey !== undefined && node.methodKey === selectedKey
@@ -34,7 +35,7 @@ export function treemapOption(
       tileOf(child, path, outer.length === 0 && child.children ? colorOf(index) : color)
     )
     const itemStyle = { color, ...(selected && { borderColor: text, borderWidth: 2 }) }
-    return { name: node.name, value: node.bytes, path, node, children, ...{ itemStyle } }
+    return { name: node.name, value: node.bytes, path, node, children, itemStyle }
   }
   return {
     series: {
@@ -49,8 +50,8 @@ export function treemapOption(
       nodeClick: false,
       breadcrumb: { show: false },
       visibleMin: 12,
-      label: { color: '#ffffff', fontSize: 11, formatter: ({ name }) => name },
-      upperLabel: { show: true, height: 16, color: text, fontSize: 11, formatter: ({ name }) => name },
+      label: { color: '#ffffff', fontFamily, fontSize: 11, formatter: ({ name }) => name },
+      upperLabel: { show: true, height: 16, color: text, fontFamily, fontSize: 11, formatter: ({ name }) => name },
       itemStyle: { borderColor: background, borderWidth: 1, gapWidth: 0 },
       emphasis: { disabled: true },
       levels: [{ upperLabel: { show: false } }]

@@ -71,7 +71,12 @@ export function divideCode(
       })
     }
     if (!(isWalked && isMain)) add(entries, section.tag, end - section.start, 1)
-    spans.push({ ...section, end, resumes: isMain && section.start > verifiedEntry })
+    spans.push({
+      ...section,
+      end,
+      resumes: isMain && section.start > verifiedEntry,
+      ...(isMain && isWalked && { tagsByMnemonic: CLASS_OF })
+    })
     if (end < section.end) spans.push(span(end, section.end, 'alignment', 'padding'))
   }
   return { spans, entries: [...entries.values()].sort(largestFirst) }

@@ -1,8 +1,7 @@
 import { groupBy } from '../../analysis/collections'
-import { blocksFromJumps, findLoops } from '../../analysis/flow'
+import { findLoops } from '../../analysis/flow'
 import { placeInstructions } from '../../analysis/placement'
 import type { Basis, CodeBlock, CompilationDetail, PhaseBlock } from '../../model/compilation'
-import type { ByteRange } from '../../x64/decoder'
 import { findPhase, type PhaseChoice } from './code-view'
 
 /** Past these, the layout takes more than some seconds and the picture says nothing. */
@@ -12,7 +11,6 @@ export interface GraphBlock {
   name: string
   /** Its bytes, or in a phase its ops. */
   size: string
-  range: ByteRange | null
   times: number | null
   loop: string | null
 }
@@ -29,8 +27,6 @@ export interface GraphView {
   phases: string[]
   /** Indexes `phases`; -1 for the machine code. */
   shown: number
-  /** The producer gave no blocks, so they were found from the jumps, and no other view knows their names. */
-  derived: boolean
   /** Why there is no picture, if the graph is too large. */
   refusal: string | null
   /** With `measured`, a block's `times` are those of the whole run; otherwise they are per invocation. */
@@ -43,30 +39,26 @@ export interface GraphView {
 export function graphView(detail: CompilationDetail, choice: PhaseChoice | null): GraphView {
   const phases = detail.phases.map(({ name }) => name)
   const chosen = findPhase(detail, choice)
-  const shown = chosen < 0 && detail.code.length + detail.blocks.length === 0 ? phases.length - 1 : chosen
-  const derived = shown < 0 && detail.blocks.length === 0
-  const blocks: readonly (CodeBlock | PhaseBlock)[] =
-    shown >= 0 ? detail.phases[shown].blocks : derived ? blocksFromJumps(detail) : detail.blocks
+  const shown = chosen < 0 && detail.blocks.length === 0 ? phases.length - 1 : chosen
+  const blocks: readonly (CodeBlock | PhaseBlock)[] = shown >= 0 ? detail.phases[shown].blocks : detail.blocks
   const names = new Set(blocks.map(({ name }) => name))
   const edges = blocks.flatMap(({ name, successors }) =>
     successors.filter(({ to }) => names.has(to)).map(({ to, weight }) => ({ from: name, to, weight }))
   )
   const refusal = refusalOf(blocks.length, edges.length)
-  if (refusal) return { phases, shown, derived, refusal, basis: null, blocks: [], edges: [], loops: [] }
+  if (refusal) return { phases, shown, refusal, basis: null, blocks: [], edges: [], loops: [] }
 
   const { loopOf, parents, latches } = findLoops(blocks)
   const measured = shown < 0 && detail.heat?.basis === 'measured' ? measuredEntries(detail) : null
   return {
     phases,
     shown,
-    derived,
     refusal,
     basis: measured ? 'measured' : blocks.some(({ frequency }) => frequency !== null) ? 'estimated' : null,
     blocks: blocks.map((block) => ({
       name: block.name,
       size:
         'ops' in block ? `${block.ops.length} op${block.ops.length === 1 ? '' : 's'}` : `${block.end - block.start} B`,
-      range: 'ops' in block ? null : { start: block.start, end: block.end },
       times: measured ? (measured.get(block.name) ?? null) : block.frequency,
       loop: loopOf.get(block.name) ?? null
     })),

@@ -48,8 +48,7 @@ export function profileView(
   let root: SiteView | undefined
   for (const decision of entry.decisions) {
     if (decision.depth === 0 || !root) root = siteAt(decision.at)
-    const explanation = explainDecision(decision, decision.depth === 0 ? root.summary : null)
-    root.decisions.push({ ...decision, explanation })
+    root.decisions.push({ ...decision, explanation: explainDecision(decision) })
   }
   const isOwn = ({ method }: TakenTrap): boolean =>
     method.holder === entry.method.holder && method.member === entry.method.member
