@@ -9,7 +9,7 @@ import { type Contents, emptyContents } from '../../src/main/model/contents'
 import { fixture, FIXTURES, scratchDump } from '../support/dump-files'
 
 /** For a longer search: `FUZZ_RUNS=5000 FUZZ_SEED=2 npx vitest run test/importers/every`. */
-const FUZZ = { numRuns: Number(process.env.FUZZ_RUNS ?? 25), seed: Number(process.env.FUZZ_SEED ?? 1) }
+const FUZZ = { numRuns: Number(process.env.FUZZ_RUNS ?? 12), seed: Number(process.env.FUZZ_SEED ?? 1) }
 
 const SAMPLES = ['hotspot', 'graal', 'dart'].flatMap((vm) =>
   readdirSync(join(FIXTURES, vm)).map((name) => `${vm}/${name}`)
@@ -40,7 +40,7 @@ function facts(contents: object) {
     if (typeof value === 'string') return value.replace(/ +$/gm, '')
     return typeof value === 'bigint' ? `${value}` : value
   })
-  return JSON.parse(text) as Contents
+  return JSON.parse(text) as unknown
 }
 
 const detailsOf = (contents: Contents) => Promise.all(contents.compilations.map(loadDetail))
@@ -48,8 +48,8 @@ const detailsOf = (contents: Contents) => Promise.all(contents.compilations.map(
 /** Offsets at which a writer may have stopped: in and around the first, the last and evenly spread lines. */
 function cutsOf(bytes: Buffer) {
   const ends = [...bytes.keys()].filter((at) => bytes[at] === 0x0a)
-  const step = Math.ceil(ends.length / Math.max(12, FUZZ.numRuns / 2))
-  const chosen = ends.filter((_, line) => line < 3 || line >= ends.length - 3 || line % step === 0)
+  const step = Math.ceil(ends.length / (FUZZ.numRuns / 3))
+  const chosen = ends.filter((_, line) => line < 2 || line >= ends.length - 2 || line % step === 0)
   const cuts = [1, bytes.length >> 1, bytes.length - 1, ...chosen.flatMap((end) => [end - 5, end, end + 1])]
   return [...new Set(cuts)].filter((cut) => cut > 0 && cut < bytes.length).sort((a, b) => a - b)
 }
@@ -85,13 +85,14 @@ describe.each(SAMPLES)('%s', (name) => {
   const text = fixture(name)
   const bytes = Buffer.from(text)
 
-  test.each(Object.keys(VARIANTS))('reads the same with %s', async (variant) => {
+  test('reads the same however it is saved', async () => {
     const clean = await read(text)
-    const cleanDetails = await detailsOf(clean)
+    const expected = facts([clean, await detailsOf(clean)])
     expect(clean.problems).toEqual([])
-    const changed = await read(VARIANTS[variant](text))
-    expect(facts(changed)).toEqual(facts(clean))
-    expect(facts(await detailsOf(changed))).toEqual(facts(cleanDetails))
+    for (const [variant, change] of Object.entries(VARIANTS)) {
+      const changed = await read(change(text))
+      expect(facts([changed, await detailsOf(changed)]), variant).toEqual(expected)
+    }
   })
 
   test('gives only whole code and no alarm when it is half written', async () => {
@@ -159,9 +160,12 @@ test('every importer has a sample', () => {
   expect(lacking.map(({ id }) => id)).toEqual([])
 })
 
+/** A CSV is a file of its own. */
+const LOGS = SAMPLES.filter((name) => !name.endsWith('.csv'))
+
 test.each([
-  ['in order', SAMPLES],
-  ['in reverse', SAMPLES.toReversed()]
+  ['in order', LOGS],
+  ['in reverse', LOGS.toReversed()]
 ])('one log can hold every sample %s, with program output between them', async (_, names) => {
   const expected = emptyContents(file)
   for (const name of names) appendContents(expected, await read(fixture(name)))

@@ -13,6 +13,7 @@ const PRIMITIVES: Record<string, string> = {
 
 /** HotSpot writes `gr\u00f6\u00dfe` in most places. */
 export function unescapeJava(text: string): string {
+  if (!text.includes('\\u')) return text
   return text.replace(/\\u([\da-f]{4})/gi, (_, code: string) => String.fromCharCode(parseInt(code, 16)))
 }
 

@@ -158,3 +158,25 @@ test('a last profile counts once it has reached its last return', async () => {
   expect(await upTo('idiv\n10 ireturn\n')).toBe('sparse')
   expect(await upTo('iadd\n14 ireturn\n')).toBe('surprise')
 })
+
+test("reads the layout of Lirscope's own reports", async () => {
+  const { profiles, problems } = await read(`${DASHES}
+Shapes.total
+  interpreter_invocation_count:           1
+  backedge_counter:                       5
+
+12 a = call area(s)
+  0   bci: 12   VirtualCallData     count(0) nonprofiled_count(0) entries(1)
+                                    'Rect'(5 1.00)
+                                    method_entries(1)
+                                    'Rect.area'(5 1.00)
+${DASHES}
+`)
+  expect(problems).toEqual([])
+  expect(profiles).toMatchObject([
+    {
+      method: { name: 'Shapes.total', bytecodeBytes: null },
+      sites: [{ at: 12, methods: [{ name: 'Rect.area', count: 5 }] }]
+    }
+  ])
+})

@@ -15,6 +15,7 @@ const TITLE = 'Compiled method '
 const SECOND_LINE = ' total in heap '
 const MACH_CODE = '[MachCode]'
 const CLOSINGS = ['[/MachCode]', '[/Disassembly]']
+const ENDS_IN_CODE = /\n +(?:0x[\da-f]+:|;)[^\n]*\n\s{0,2}$/
 
 /** `machcode` is the VM's own hex; `none` is a header alone, as JDK 11 prints it without hsdis. */
 type Style = 'machcode' | 'hsdis-bytes' | 'hsdis-text' | 'none'
@@ -50,9 +51,9 @@ export const hotspotCode: Importer = {
       const at = own.indexOf(closing, seenBytes)
       if (at >= 0) return nextLine(bytes, at)
     }
+    if (nextTitle < 0 && ENDS_IN_CODE.test(bytes.toString('latin1', Math.max(bytes.length - 1000, 0)))) return null
     // Without a closing line, whatever opens next ends the record.
-    const secondLine = Math.max(own.indexOf(SECOND_LINE), 0)
-    const body = Math.max(seenBytes, nextLine(bytes, secondLine))
+    const body = nextLine(bytes, Math.max(own.indexOf(SECOND_LINE), 0))
     return nextOpening(body) ?? (nextTitle < 0 ? null : nextTitle)
   },
 

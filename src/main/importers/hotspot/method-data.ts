@@ -3,7 +3,7 @@ import type { ProfileSite } from '../../model/profile'
 import { DamagedRecord, type DumpRecord, type Importer } from '../importer'
 import { parseJavaMethod, unescapeJava } from '../java-names'
 import { countLines, nextLine } from '../lines'
-import { parseSite, parseTypes } from './profile-site'
+import { emptySite, parseSite, parseTypes } from './profile-site'
 import { unescapeTty } from './xml'
 
 const SEPARATOR = '-'.repeat(72)
@@ -17,7 +17,10 @@ const MAX_HEADER_LINES = 40
 const CONSTANT = /ldc(?:_w)? .*/g
 const SITE_OR_CONSTANT = new RegExp(`${CONSTANT.source}|bci: ?(\\d+)`, 'g')
 const BYTECODE = /^ *(\d+) ((?!bci:)[a-z][a-z\d_]+)(?: (.*))?$/gm
-const RECORD_KIND = /Data +(?:count|taken|flags|default_count)\(/g
+const RECORD_KIND = /Data +(?:count|taken|flags|default_count)\(/
+
+/** Enough for the last bytecode, its record and a few lines of program output. */
+const LAST_LINES_LENGTH = 400
 
 /** What a method can end in, and its size. A switch can too, but is left unsized. */
 const LAST_BYTECODES: readonly [pattern: RegExp, sizeBytes: number][] = [
@@ -43,11 +46,14 @@ export const hotspotMethodData: Importer = {
 
   read(record, contents) {
     const text = unescapeTty(record.bytes.toString())
-    const headerEnd = text.search(/mdo size|$/)
-    const bytecodeBytes = measureBytecode(text)
+    const mdoSize = text.indexOf('mdo size')
+    // Lirscope's own reports in this layout have no `mdo size`, and only the bytecodes that have a record.
+    const bytecodeBytes = mdoSize < 0 ? null : measureBytecode(text)
     if (!record.finished && (bytecodeBytes === null || !endsForGood(text, bytecodeBytes))) return
-    const header = text.slice(0, headerEnd)
-    const method = parseTitle(header, record.finished ? bytecodeBytes : null)
+    const header = text.slice(0, mdoSize < 0 ? text.search(/bci: |$/) : mdoSize)
+    const method =
+      parseTitle(header, record.finished ? bytecodeBytes : null) ?? (mdoSize < 0 ? parseBareName(header) : null)
+    if (!method) throw new DamagedRecord('Skipped a profile whose method name is damaged.')
     const invocations = counter(header, 'interpreter_invocation_count')
     const backedges = counter(header, 'backedge_counter')
     if (invocations === null || backedges === null) {
@@ -59,11 +65,27 @@ export const hotspotMethodData: Importer = {
   }
 }
 
-function parseTitle(header: string, bytecodeBytes: number | null): Method {
+function parseTitle(header: string, bytecodeBytes: number | null): Method | null {
   const title = header.split('\n').find((line) => line.includes('::')) ?? ''
   const method = parseJavaMethod(title.trim().replace(/^-+/, ''), bytecodeBytes)
-  if (!method?.parameters) throw new DamagedRecord('Skipped a profile whose method name is damaged.')
-  return method
+  return method?.parameters ? method : null
+}
+
+/** A LIR function: `gcd`, `Rect.area`. */
+function parseBareName(header: string): Method | null {
+  const name = header.split('\n')[1]?.trim() ?? ''
+  if (!/^\S+$/.test(name)) return null
+  const dot = name.lastIndexOf('.')
+  const holder = name.slice(0, Math.max(dot, 0))
+  return {
+    name,
+    language: 'other',
+    package: '',
+    holder,
+    member: name.slice(dot + 1),
+    parameters: null,
+    bytecodeBytes: null
+  }
 }
 
 /** The VM prints these as signed 32-bit numbers. */
@@ -73,38 +95,50 @@ function counter(header: string, name: string): number | null {
 }
 
 function parseSites(record: DumpRecord, text: string, method: Method): ProfileSite[] {
-  const starts = [...text.matchAll(SITE_OR_CONSTANT)].filter(([, bci]) => bci !== undefined)
+  const starts = [...text.matchAll(SITE_OR_CONSTANT)].filter((match) => match[1] !== undefined)
   const sites: ProfileSite[] = []
   let before = text.slice(0, starts[0]?.index)
-  let line = record.origin.line
+  const counted = { index: 0, line: record.origin.line }
+  const warn = (index: number, at: number): void => {
+    counted.line += text.slice(counted.index, index).split('\n').length - 1
+    counted.index = index
+    record.warn(counted.line, `Skipped a damaged record near bytecode ${at} in the profile of '${method.name}'.`)
+  }
 
   // Up to JDK 17 the parameter types have no record line.
   const types = parseTypes(before, 'parameter')
-  if (types.length > 0) sites.push({ ...parseSite(0, '', 'ParametersTypeData')!, types })
-  const warn = (at: number): void =>
-    record.warn(line, `Skipped a damaged record near bytecode ${at} in the profile of '${method.name}'.`)
-  if (before.match(RECORD_KIND)) warn(0)
+  if (types.length > 0) sites.push({ ...emptySite(0, 'ParametersTypeData', ''), types })
+  if (RECORD_KIND.test(before)) warn(0, 0)
 
-  for (const [position, { 1: bci, index }] of starts.entries()) {
+  for (let position = 0; position < starts.length; position++) {
+    const { 1: bci, index } = starts[position]
     const own = text.slice(index, starts[position + 1]?.index)
-    const lines = before.split('\n')
-    line += lines.length - 1
-    const site = parseSite(Number(bci), findBytecode(lines, bci), own.replace(CONSTANT, ''))
+    const site = parseSite(
+      Number(bci),
+      findBytecode(before, bci),
+      own.includes('ldc') ? own.replace(CONSTANT, '') : own
+    )
     if (site) sites.push(site)
-    if (!site || (own.match(RECORD_KIND)?.length ?? 0) > 1) warn(Number(bci))
+    // The fields of a second record belong to one that has lost its `bci`.
+    if (!site || RECORD_KIND.test(own.slice(own.indexOf('Data') + 1))) warn(index, Number(bci))
     before = own
   }
   return sites
 }
 
-/** The last line is the start of the record's own. */
-function findBytecode(lines: readonly string[], bci: string): string {
-  const line = lines.slice(0, -1).findLast((candidate) => candidate.trimStart().startsWith(`${bci} `))
-  return unescapeJava(line?.trim().slice(bci.length + 1) ?? '')
+/** Searches backward from the record's own line, with whose start the text ends. */
+function findBytecode(text: string, bci: string): string {
+  for (let end = text.lastIndexOf('\n'); end > 0;) {
+    const start = text.lastIndexOf('\n', end - 1)
+    const line = text.slice(start + 1, end).trim()
+    if (line.startsWith(bci) && line[bci.length] === ' ') return unescapeJava(line.slice(bci.length + 1))
+    end = start
+  }
+  return ''
 }
 
 function measureBytecode(text: string): number | null {
-  const [, bci, name] = [...text.slice(-2000).matchAll(BYTECODE)].at(-1) ?? []
+  const [, bci, name] = [...text.slice(-LAST_LINES_LENGTH).matchAll(BYTECODE)].at(-1) ?? []
   const last = LAST_BYTECODES.find(([pattern]) => pattern.test(name ?? ''))
   return last ? Number(bci) + last[1] : null
 }

@@ -9,13 +9,18 @@ interface PrintedRow extends ProfileRow {
 const CLASS = String.raw`(?:'([^'\s<>]+)'|\{type array (\w+)\})((?:\[\])*)`
 const COUNT_AND_RATIO = String.raw`[^'{(]{0,200}\((\d+) +([^\s)]+)\)`
 const RECEIVER_ROW = new RegExp(CLASS + COUNT_AND_RATIO, 'g')
-const METHOD_ROW = new RegExp(String.raw`(\{method\} [^\n]{1,2000}? in '[^'\n]+')` + COUNT_AND_RATIO, 'g')
+/** Lirscope's own reports quote a method's name as they do a class's. */
+const METHOD_ROW = new RegExp(
+  String.raw`(?:(\{method\} [^\n]{1,2000}? in '[^'\n]+')|'([^'\n]+)')` + COUNT_AND_RATIO,
+  'g'
+)
 const TYPE_ROW = new RegExp(
   String.raw`(?:(?<!\d)(\d+): stack\(\d+\)| {8}return type) +(?:${CLASS}|(none|unknown))( \(null seen\))?`,
   'g'
 )
 const CASE_ROW = /(?<!: )count\((\d+)\) displacement/g
 const TRAP = /trap\(([^)]*)\)|trap\/ *([^\s(]+)\(([^)]*)\)/g
+const INTEGER = /-?\d{1,20}(?=\))/y
 const NULL_SEEN_FLAG = 1
 
 const hasReceivers = (kind: string): boolean => /^(?:VirtualCall|ReceiverType)/.test(kind)
@@ -27,15 +32,7 @@ const hasReceivers = (kind: string): boolean => /^(?:VirtualCall|ReceiverType)/.
 export function parseSite(at: number, bytecode: string, text: string): ProfileSite | null {
   const kind = /[A-Z][A-Za-z]{1,30}Data/.exec(text)?.[0]
   if (!kind) return null
-  const site: ProfileSite = {
-    at,
-    kind,
-    text: bytecode,
-    count: null,
-    nonprofiledCount: null,
-    receivers: [],
-    methods: null
-  }
+  const site = emptySite(at, kind, bytecode)
   const head = /Data.*/.exec(text)?.[0] ?? ''
   if (head.includes('trap')) {
     site.traps = Array.from(head.matchAll(TRAP), ([, own, root, reason]) => own ?? `${reason} in ${unescapeJava(root)}`)
@@ -44,6 +41,10 @@ export function parseSite(at: number, bytecode: string, text: string): ProfileSi
   if (types.length > 0) site.types = types
   if (kind === 'ReceiverTypeData' && (field(head, 'flags') ?? 0) & NULL_SEEN_FLAG) site.nullSeen = true
   return readFields(site, text) ? site : null
+}
+
+export function emptySite(at: number, kind: string, text: string): ProfileSite {
+  return { at, kind, text, count: null, nonprofiledCount: null, receivers: [], methods: null }
 }
 
 export function parseTypes(text: string, role: 'argument' | 'parameter'): NonNullable<ProfileSite['types']> {
@@ -90,20 +91,11 @@ function readCases(site: ProfileSite, text: string): boolean {
 }
 
 function readReceivers(site: ProfileSite, text: string): boolean {
-  const [receiverText, methodText] = text.split(/(?=method_entries\()/)
-  const receivers = Array.from(
-    receiverText.matchAll(RECEIVER_ROW),
-    ([, name, primitive, dimensions, count, ratio]) => ({
-      name: className(name, primitive, dimensions),
-      count: Number(count),
-      ratio
-    })
-  )
-  const methods = Array.from((methodText ?? '').matchAll(METHOD_ROW), ([, method, count, ratio]) => ({
-    name: parseJavaMethod(method)?.name ?? method,
-    count: Number(count),
-    ratio
-  }))
+  const split = text.indexOf('method_entries(')
+  const receiverText = split < 0 ? text : text.slice(0, split)
+  const methodText = split < 0 ? '' : text.slice(split)
+  const receivers = matchRows(receiverText, RECEIVER_ROW, (row) => className(row[1], row[2], row[3]))
+  const methods = matchRows(methodText, METHOD_ROW, (row) => row[2] ?? parseJavaMethod(row[1])?.name ?? row[1])
   site.count = field(receiverText, 'count')
   site.nonprofiledCount = field(receiverText, 'nonprofiled_count')
   site.receivers = receivers.map(({ name, count }) => ({ name, count }))
@@ -115,6 +107,15 @@ function readReceivers(site: ProfileSite, text: string): boolean {
   const corrections = [...correctTypeCheck(site, site.count, receivers), ...correctMethodRatios(site, methods)]
   if (corrections.length > 0) site.corrections = corrections
   return true
+}
+
+/** The last two groups of `pattern` are the count and the ratio. */
+function matchRows(text: string, pattern: RegExp, nameOf: (row: string[]) => string): PrintedRow[] {
+  const rows: PrintedRow[] = []
+  for (let row; (row = pattern.exec(text));) {
+    rows.push({ name: nameOf(row), count: Number(row[row.length - 2]), ratio: row[row.length - 1] })
+  }
+  return rows
 }
 
 /** Up to JDK 21 a failed check decrements the count, which is printed unsigned and then goes into every ratio. */
@@ -163,7 +164,8 @@ function className(name: string | undefined, primitive: string, dimensions: stri
 function field(text: string, name: string): number | null {
   for (let at = text.indexOf(`${name}(`); at >= 0; at = text.indexOf(`${name}(`, at + 1)) {
     if (text[at - 1] === '_') continue
-    const digits = /^-?\d+(?=\))/.exec(text.slice(at + name.length + 1, at + name.length + 23))
+    INTEGER.lastIndex = at + name.length + 1
+    const digits = INTEGER.exec(text)
     return digits && Number(digits[0])
   }
   return null
