@@ -138,6 +138,15 @@ test.each([
   })
 })
 
+test('blocks stay apart when a label comes twice', async () => {
+  const { detail } = await openText(listing('B0', ['55', 'push rbp'], 'B1', ['55', 'push rbp'], 'B0', ['c3', 'ret']))
+  expect(detail.blocks.map(({ start, end }) => [start, end])).toEqual([
+    [0, 1],
+    [1, 2],
+    [2, 3]
+  ])
+})
+
 test('a function that lost its end costs that function only', async () => {
   const text = JIT.slice(0, JIT.indexOf('        ;; B4')) + JIT.slice(JIT.indexOf('Code for optimized'))
   expect(await importText(text)).toMatchObject({

@@ -175,8 +175,35 @@ test.each([
   expect(problems).toMatchObject([{ line: lineOf(GCD, good), message: expect.stringMatching(message) }])
 })
 
-test('a compilation whose code is not yet written gives nothing, and no alarm', async () => {
-  expect(await importText(GCD.slice(0, GCD.indexOf('Comment 61')))).toMatchObject({ compilations: [], problems: [] })
+test('a header without its end costs that compilation only', async () => {
+  const text = DENSE.replace('end_compilation', '') + GCD
+  expect(await importText(text)).toMatchObject({ compilations: [{ compileId: 1828 }], problems: [{ line: 1 }] })
+})
+
+test('overlapping tables are damage', async () => {
+  const text = DENSE.replace('JumpTable 36', 'JumpTable 40 4 0 3 <||@\nJumpTable 36')
+  expect(await importText(text)).toMatchObject({
+    compilations: [],
+    problems: [{ message: expect.stringContaining('overlap') }]
+  })
+})
+
+test('a compilation whose code is not yet written gives nothing, and no line is blamed', async () => {
+  const { compilations, problems } = await importText(GCD.slice(0, GCD.indexOf('Comment 61')))
+  expect([compilations, problems.filter(({ line }) => line !== null)]).toEqual([[], []])
+})
+
+test('a compilation that another one cuts short keeps its phases, and says so', async () => {
+  const text = GCD.slice(0, GCD.indexOf('begin_nmethod')) + DENSE
+  expect(await importText(text)).toMatchObject({
+    compilations: [{ instructions: null }, { instructions: 147 }],
+    problems: [{ line: 1, message: expect.stringContaining('before its code') }]
+  })
+})
+
+test('the installed code does not stand in for a first copy without its end', async () => {
+  const { compilation } = await openText(GCD.replace('end_nmethod', ''))
+  expect(compilation.statistics.totalBytes).toBe(133)
 })
 
 test.each([

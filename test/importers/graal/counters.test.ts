@@ -58,6 +58,9 @@ describe('the CSV', () => {
     ['without its last line end', CSV.trimEnd()],
     ['with commas and quotes', write((row) => row.map((cell) => `"${cell}"`).join(','))],
     ['with commas alone', write((row) => row.join(','))],
+    ['with carriage returns alone', CSV.replaceAll('\n', '\r')],
+    ['with decimal points', write((row) => `${row.join(';')}.0`)],
+    ['with exponents', write((row) => [...row.slice(0, 3), Number(row[3]).toExponential(8)].join(';'))],
     ['with tabs', write((row) => row.join('\t'))],
     ['with spaces and an empty column', write((row) => `${row.join(' ; ')};`)],
     [
@@ -68,6 +71,11 @@ describe('the CSV', () => {
   ])('%s', async (_, text) => {
     expect(await rows(text)).toEqual(expected)
     expect((await importText(text)).problems).toEqual([])
+  })
+
+  test('ends at other text, and says so if it starts again', async () => {
+    const text = `dynamic counters;g;a;1\n${'output\n'.repeat(4)}dynamic counters;g;b;2\n`
+    expect(await importText(text)).toMatchObject({ counters: [{ name: 'b' }], problems: [{ line: 6 }] })
   })
 
   test('has quoted separators, static groups and repeated reports', async () => {

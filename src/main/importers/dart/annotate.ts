@@ -61,9 +61,10 @@ class Annotator {
 
     const blocks: CodeBlock[] = []
     const ilBlocks: PhaseBlock[] = []
-    for (const { name, start, successors, loop, ops } of this.blocks) {
+    for (const [index, { name, start, successors, loop, ops }] of this.blocks.entries()) {
+      const end = Math.min(Math.max(blockEnds.get(name) ?? 0, start), this.blocks[index + 1]?.start ?? codeBytes)
       const loopDepth = loop === null ? 0 : (this.loopDepths.get(loop) ?? 1)
-      blocks.push({ name, successors, loopDepth, frequency: null, start, end: blockEnds.get(name) ?? start })
+      blocks.push({ name, successors, loopDepth, frequency: null, start, end })
       ilBlocks.push({ name, successors, loopDepth, frequency: null, ops })
     }
     return { spans, blocks, notes: this.notes, phases: blocks.length > 0 ? [{ name: 'IL', blocks: ilBlocks }] : [] }

@@ -1,12 +1,13 @@
 import { measure } from '../../analysis/measure'
 import type { CompilationDetail } from '../../model/compilation'
 import { DamagedRecord, type DumpRecord, type Importer } from '../importer'
-import { lineStart, nextLine } from '../lines'
+import { nextLine } from '../lines'
 import { annotate } from './annotate'
 import { readListing } from './listing'
 import { dartMethod } from './names'
 
 const ID = 'dart-disassembly'
+const LINE_FEED = 0x0a
 const OPENING = /Code for (?:optimized function|function|[a-z ]{0,20}stub) '/
 
 /** `--disassemble`, from the JIT or from `gen_snapshot`. A record is one function's code, without the tables after it. */
@@ -19,7 +20,7 @@ export const dartDisassembly: Importer = {
     const closing = findClosing(bytes, from)
     const body = closing < 0 ? bytes : bytes.subarray(0, closing)
     for (let at = body.indexOf('Code for ', from); at >= 0; at = body.indexOf('Code for ', at + 1)) {
-      const opens = at === lineStart(body, at) && OPENING.test(body.toString('latin1', at, at + 64))
+      const opens = body[at - 1] === LINE_FEED && OPENING.test(body.toString('latin1', at, at + 64))
       if (opens) return at
     }
     return closing < 0 ? null : nextLine(bytes, closing)
@@ -31,9 +32,11 @@ export const dartDisassembly: Importer = {
     const { origin, facts } = record
     if (detail.architecture !== 'unknown') facts.architecture = detail.architecture
     const notes = (facts.notes ??= {})
-    if (detail.spans.length === 0 && compiler !== 'dart-stub' && !notes[ID]) {
-      record.warn(origin.line, 'This code has no IL comments, so its bytes are unaccounted. Add --code_comments.')
-      notes[ID] = 'warned'
+    // The flag holds for the whole file, so its first function tells.
+    if (compiler !== 'dart-stub' && !notes[ID]) {
+      notes[ID] = 'seen'
+      if (detail.spans.length === 0)
+        record.warn(origin.line, 'This code has no IL comments, so its bytes are unaccounted. Add --code_comments.')
     }
     contents.compilations.push({
       method: dartMethod(name),

@@ -6,6 +6,7 @@ import { findLine, nextLine } from '../lines'
 import { FUNCTION_ENTRY } from './il'
 import { correctSlowPathLabels } from './slow-path-labels'
 
+const OPENING = /^ {0,8}\d{1,3}\.\d\d % +\d+ bytes +\d+ count/
 const ROW = /^\s*[\d.]+ % +(\d{1,15}) bytes +(\d{1,15}) count +\S+ avg bytes\/entry +- +(\S.*)/
 const SUMS = ['in total', 'instructions', 'unaccounted', 'alignment', 'instruction object header']
 const SUM = new RegExp(String.raw`^\s*-?[\d.]+ % +(-?\d{1,15}) bytes (${SUMS.join('|')})`)
@@ -22,13 +23,13 @@ const NESTED = ['<intrinsics>', '<checked-entry-prologue>']
 /** `--print_instruction_stats`: one table for the whole program. */
 export const dartStatistics: Importer = {
   id: 'dart-statistics',
-  opening: /^ {0,8}\d{1,3}\.\d\d % +\d+ bytes +\d+ count /,
+  opening: OPENING,
 
   length(bytes) {
     const total = bytes.subarray(0, MAX_TABLE_BYTES).indexOf(' bytes in total')
     if (total >= 0) return findLine(bytes, nextLine(bytes, total), (line) => !/^-*$/.test(line) && !SHAPE.test(line))
     if (bytes.length <= MAX_TABLE_BYTES) return null
-    return findLine(bytes, 0, (line) => !ROW.test(line)) ?? bytes.length
+    return findLine(bytes, 0, (line) => !OPENING.test(line)) ?? bytes.length
   },
 
   read(record, contents) {

@@ -1,9 +1,9 @@
 import { measure } from '../../analysis/measure'
 import type { CompilationDetail } from '../../model/compilation'
 import { DamagedRecord, type DumpRecord, type Importer } from '../importer'
-import { nextLine } from '../lines'
+import { lineStart, nextLine } from '../lines'
 import { describeCode, withoutOps } from './code'
-import { readHeader, type Header } from './header'
+import { findHeaderEnd, readHeader, type Header } from './header'
 import { readHexCodeFile } from './hex-code'
 import { readFinalBlocks, readPhases } from './phases'
 import { findKeyword, findLastBegin } from './sections'
@@ -26,8 +26,8 @@ export const graalCfg: Importer = {
     const text = codeEnd < 0 ? bytes : bytes.subarray(0, codeEnd)
     let next = findKeyword(text, 'begin', 'compilation', Math.max(nextLine(text, 0), seenBytes - HEADER_REACH))
     for (; next >= 0; next = findKeyword(text, 'begin', 'compilation', nextLine(text, next))) {
-      const later = readHeader(text, next)
-      if (later && !continues(readHeader(text), later)) return text.lastIndexOf('\n', next) + 1
+      const isWhole = findHeaderEnd(text, next) !== null
+      if (isWhole && !continues(readHeader(text), readHeader(text, next))) return lineStart(text, next)
     }
     return codeEnd < 0 ? null : nextLine(bytes, codeEnd)
   },
@@ -39,14 +39,15 @@ export const graalCfg: Importer = {
     // The code follows once more, as installed, under the same header.
     if (notes[ID] === title && codeStart >= 0 && !hasBlocks(record, codeStart)) return
     // Graal's code is yet to come. V8 prints none, and nothing marks the end of its last compilation.
-    if (!record.finished && ((header.compiler !== 'v8' && header.compiler !== 'unknown') || !hasWholePhase(record)))
-      return
+    const awaitsCode = header.compiler === 'graal' || header.compiler === 'truffle'
+    if (!record.finished && (awaitsCode || !hasWholePhase(record))) return
     notes[ID] = title
 
     const detail = readCode(record, codeStart)
     if (codeStart >= 0 && detail.code.length === 0) {
-      const cause = 'Its code is disassembled text without bytes, so only its phases were read.'
-      record.warn(record.lineAt(codeStart), cause)
+      record.warn(record.lineAt(codeStart), 'This code is disassembled text without bytes: only its phases were read.')
+    } else if (codeStart < 0 && awaitsCode) {
+      record.warn(record.origin.line, 'This compilation ends before its code: only its phases were read.')
     }
     const { origin } = record
     contents.compilations.push({ ...header, origin, architecture: detail.architecture, ...measure(detail) })
@@ -65,8 +66,9 @@ export const graalCfg: Importer = {
 }
 
 /** Graal repeats a compilation's header, and gives methods that it parses on the way headers without an id. */
-function continues(first: Header | null, later: Header): boolean {
-  return first !== null && first.compileId !== null && (later.compileId === null || later.title === first.title)
+function continues(first: Header | null, later: Header | null): boolean {
+  if (!first || !later || first.compileId === null) return false
+  return later.compileId === null || later.title === first.title
 }
 
 function headerOf(record: DumpRecord): Header {
@@ -77,7 +79,10 @@ function headerOf(record: DumpRecord): Header {
 
 /** A record with code ends with it. */
 function findCode({ bytes }: DumpRecord): number {
-  return /end_nmethod\s*$/.test(tailOf(bytes)) ? Math.max(findLastBegin(bytes, 'nmethod', bytes.length), 0) : -1
+  if (!/end_nmethod\s*$/.test(textBefore(bytes, bytes.length))) return -1
+  const last = Math.max(findLastBegin(bytes, 'nmethod', bytes.length), 0)
+  // If the first copy has lost its end, the installed one, which is longer, must not stand in for it.
+  return /installation/.test(textBefore(bytes, last)) ? Math.max(findKeyword(bytes, 'begin', 'nmethod', 0), 0) : last
 }
 
 function hasWholePhase({ bytes }: DumpRecord): boolean {
@@ -88,8 +93,8 @@ function hasBlocks({ bytes }: DumpRecord, end: number): boolean {
   return findLastBegin(bytes, 'block', end) >= 0
 }
 
-function tailOf(bytes: Buffer): string {
-  return bytes.toString('latin1', Math.max(bytes.length - 64, 0))
+function textBefore(bytes: Buffer, end: number): string {
+  return bytes.toString('latin1', Math.max(end - 64, 0), end)
 }
 
 function readCode(record: DumpRecord, codeStart: number): Omit<CompilationDetail, 'phases'> {

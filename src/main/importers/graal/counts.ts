@@ -11,6 +11,15 @@ export function parseCount(text: string): bigint | null {
   return western.startsWith('-') ? -magnitude : magnitude
 }
 
+/** A count as a spreadsheet may save it: also `34972.0` and `3.4972E+04`, but not `3.5E+04`, which has lost digits. */
+export function parseCell(text: string): bigint | null {
+  const decimal = /^(\d{1,20})(?:[.,](\d{1,20}))?(?:e\+?(\d{1,2}))?$/i.exec(text.trim())
+  const [, whole, fraction = '', exponent = '0'] = decimal ?? []
+  const shift = Number(exponent)
+  const isExact = whole && fraction.length >= shift && !/[1-9]/.test(fraction.slice(shift))
+  return parseCount(text) ?? (isExact ? BigInt(whole + fraction.slice(0, shift)) : null)
+}
+
 /** Unicode keeps each script's digits in one run from zero to nine. */
 function digitValue(digit: string): number {
   const codePoint = digit.codePointAt(0) ?? 0

@@ -1,7 +1,8 @@
 import type { Compilation } from '../../model/compilation'
 import type { Method } from '../../model/method'
 import { parseJavaMethod } from '../java-names'
-import { findKeyword, readProperties, readSections, unquote } from './sections'
+import { nextLine } from '../lines'
+import { readProperties, readSections, unquote } from './sections'
 
 export interface Header extends Pick<Compilation, 'method' | 'compiler' | 'tier' | 'compileId' | 'osrBci'> {
   /** As printed: `HotSpotCompilation-7[demo.Workload.sum(double[], double)]`. */
@@ -13,18 +14,27 @@ const IDENTIFIED = /^(\w+)-(\d+)\[(.*)\]$/
 /** HotSpot always runs a JVMCI compiler as its top tier. */
 const JVMCI_TIER = 4
 
-/** Room for the longest of signatures, twice. */
-const MAX_HEADER_BYTES = 65_536
+/** A header has five. */
+const MAX_HEADER_LINES = 16
+
+/** Where the header at `start` ends, or should have. Null if that is not yet in sight. */
+export function findHeaderEnd(bytes: Buffer, start: number): number | null {
+  let end = start
+  for (let line = 0; line < MAX_HEADER_LINES; line++) {
+    if (end === bytes.length) return null
+    const text = bytes.subarray(end, (end = nextLine(bytes, end)))
+    if (text.includes('end_compilation')) break
+  }
+  return end
+}
 
 /** The `begin_compilation` section at `start`; null if it has no end or no name. */
 export function readHeader(bytes: Buffer, start = 0): Header | null {
-  const text = bytes.subarray(start, start + MAX_HEADER_BYTES)
-  const end = findKeyword(text, 'end', 'compilation', 0)
-  const section = end < 0 ? undefined : readSections(text, 0, end)[0]
-  const properties = section && readProperties(text, section)
-  const title = unquote(properties?.get('name'))
-  const signature = unquote(properties?.get('method'))
+  const [section] = readSections(bytes, start, findHeaderEnd(bytes, start) ?? start)
+  const properties = section?.closed ? readProperties(bytes, section) : null
   if (!properties?.has('name')) return null
+  const title = unquote(properties.get('name'))
+  const signature = unquote(properties.get('method'))
 
   const [, kind, id, subject] = IDENTIFIED.exec(title) ?? []
   if (!kind) return { title, ...unidentified(title, signature), tier: null, compileId: null, osrBci: null }

@@ -34,8 +34,8 @@ const ENTRY_BYTES = new Map([
 export function readHexCodeFile(record: DumpRecord, start: number): HexCodeFile | null {
   const opening = record.bytes.indexOf(OPENING, start)
   if (opening < 0) return null
-  const closing = record.bytes.lastIndexOf(CLOSING)
-  if (closing < opening) throw new DamagedRecord('Skipped a compilation: its code has no end.', record.lineAt(opening))
+  const closing = record.bytes.indexOf(CLOSING, opening)
+  if (closing < 0) throw new DamagedRecord('Skipped a compilation: its code has no end.', record.lineAt(opening))
 
   const file: HexCodeFile = { architecture: 'unknown', address: 0n, code: new Uint8Array(), comments: [], tables: [] }
   const parts = record.bytes.toString('utf8', opening + OPENING.length, closing).split(PART_END)
@@ -48,6 +48,10 @@ export function readHexCodeFile(record: DumpRecord, start: number): HexCodeFile 
   }
   if (file.code.length === 0)
     throw new DamagedRecord('Skipped a compilation: its HexCode is missing.', record.lineAt(opening))
+  file.tables.sort((a, b) => a.start - b.start)
+  if (file.tables.some((table, index) => table.end > (file.tables[index + 1]?.start ?? Infinity))) {
+    throw new DamagedRecord('Skipped a compilation: its tables overlap.', record.lineAt(opening))
+  }
   file.comments.sort((a, b) => a.offset - b.offset)
   return file
 }
@@ -77,8 +81,7 @@ function readPart(part: string, file: HexCodeFile): string | undefined {
     const end = start + (keyword === 'JumpTable' ? a * (c - b + 1) : a * (b + c))
     const fits =
       Number.isInteger(start) && Number.isInteger(end) && start >= 0 && start <= end && end <= file.code.length
-    const index = file.tables.findLastIndex((table) => table.end <= start) + 1
-    if (!fits || end > (file.tables[index]?.start ?? end)) return `a ${keyword} does not fit its code`
-    file.tables.splice(index, 0, { start, end })
+    if (!fits) return `a ${keyword} does not fit its code`
+    if (start < end) file.tables.push({ start, end })
   } else return `its code has an unknown part '${keyword.slice(0, 40)}'`
 }
