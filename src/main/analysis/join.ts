@@ -88,15 +88,17 @@ function namedCompanions(runs: readonly Run[], named: ReadonlySet<string>): Cont
 /** Decisions and traps go with the root of their compilation. A LIR program stays in one piece, and so in its order. */
 function splitByClass(files: readonly Records[]): Map<string, Records> {
   const classes = new Map<string, Records>()
-  const bySpelling = new Map<string, Records>()
-  function classOf({ language, holder }: Method): Records {
+  const bySpelling = new Map<string, Map<string, Records>>()
+  function classOf({ language, package: library, holder }: Method): Records {
     const spelling = language === 'lir' ? '' : holder
-    let records = bySpelling.get(spelling)
+    let holders = bySpelling.get(library)
+    if (!holders) bySpelling.set(library, (holders = new Map()))
+    let records = holders.get(spelling)
     if (records) return records
-    const name = withoutRunSpecifics(spelling.normalize())
+    const name = withoutRunSpecifics(`${library}\t${spelling}`.normalize())
     records = classes.get(name) ?? { compilations: [], profiles: [], counters: [], decisions: [], traps: [] }
     classes.set(name, records)
-    bySpelling.set(spelling, records)
+    holders.set(spelling, records)
     return records
   }
 

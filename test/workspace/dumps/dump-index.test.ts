@@ -159,6 +159,18 @@ describe('watching', () => {
     await shows('inner')
   })
 
+  test('a new link to a folder above is named, and not followed', async () => {
+    const top = folderWith({ 'watched/log': codeRecord('inside'), outside: codeRecord('outside') })
+    const { index, shows } = await watch(join(top, 'watched'))
+    symlinkSync(top, join(top, 'watched/up'))
+    await expect
+      .poll(() => problems(index), { timeout: 30_000 })
+      .toEqual([expect.stringMatching(/^up: .*above itself/)])
+    appendFileSync(join(top, 'outside'), codeRecord('more'))
+    appendFileSync(join(top, 'watched/log'), codeRecord('later'))
+    await shows('inside', 'later')
+  })
+
   test('polls when the system runs out of watches, and says so', async () => {
     const on = vi.spyOn(FSWatcher.prototype, 'on')
     onTestFinished(() => on.mockRestore())

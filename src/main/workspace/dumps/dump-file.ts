@@ -7,6 +7,8 @@ import type { Reading, ReadJob } from './read-files'
 
 /** What is known of one file, as it is read, grows and is written anew. */
 export class DumpFile {
+  /** The opened paths that it lies under. */
+  readonly roots = new Set<object>()
   identity = ''
   sizeBytes = 0
   /** `other` until some reading says otherwise. */

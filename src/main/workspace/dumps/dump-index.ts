@@ -62,9 +62,11 @@ export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
 
   constructor(private readonly options: IndexOptions = {}) {
     super()
+    // Each call of `settled` listens for a while.
+    this.setMaxListeners(0)
     const reservedLanes = options.watch ? 1 : 0
     this.ignored = new Set(options.ignore?.map((path) => resolve(path)))
-    this.workers = options.readers ?? new WorkerReaders(reservedLanes)
+    this.workers = options.readers ?? new WorkerReaders(options.watch)
     this.queue = new ReadQueue((totalBytes) => this.readersFor(totalBytes), reservedLanes, {
       updated: (file, wasDump) => {
         if (wasDump || file.kind !== 'other' || this.isNamed(file.path)) this.changed()
@@ -156,9 +158,9 @@ export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
   private open(roots: Map<string, Root>, spelling: string): void {
     const path = tidy(spelling)
     if (roots.has(path)) return
-    const root = new Root(path, {
-      found: (file) => this.found(file),
-      lost: (file) => this.lost(file),
+    const root: Root = new Root(path, {
+      found: (file) => this.found(file, root),
+      lost: (file) => this.lost(file, root),
       changed: () => this.changed(),
       notice: (message) => this.emit('notice', message)
     })
@@ -171,17 +173,20 @@ export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
     this.scans.add(tracked)
   }
 
-  private found({ path, identity, sizeBytes }: FoundFile): void {
+  private found({ path, identity, sizeBytes }: FoundFile, root: Root): void {
     if (this.ignored.has(resolve(path))) return
     const file = this.files.get(path) ?? new DumpFile(path)
     this.files.set(path, Object.assign(file, { identity, sizeBytes }))
+    if (!file.roots.has(root) && file.kind !== 'other') this.changed()
+    file.roots.add(root)
     if (isLir(path)) this.changed()
     else this.queue.add(file)
   }
 
-  private lost(path: string): void {
+  private lost(path: string, root: Root): void {
     const file = this.files.get(path)
-    if (!file || this.allRoots().some((root) => root.files.has(path))) return
+    file?.roots.delete(root)
+    if (!file || file.roots.size > 0) return
     this.files.delete(path)
     this.queue.delete(file)
     if (file.kind !== 'other' || isLir(path)) this.changed()
@@ -239,8 +244,8 @@ export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
 
   /** While more is on its way there is no hurry; the last change of a burst goes out at once. */
   private announceChange(): void {
-    const { progress } = this.queue
-    this.changes.within(progress ? Math.max(300, 10 * this.joinMilliseconds) : Math.max(30, this.joinMilliseconds))
+    const busy = Math.min(Math.max(300, 10 * this.joinMilliseconds), 3000)
+    this.changes.within(this.queue.progress ? busy : Math.min(Math.max(30, this.joinMilliseconds), 300))
   }
 
   private progressed(): void {

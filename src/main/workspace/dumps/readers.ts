@@ -37,12 +37,14 @@ export class WorkerReaders implements Readers {
   readonly lanes: number
   private readonly pools = new Map<'imports' | 'details', Promise<Piscina>>()
 
-  constructor(spareLanes = 0) {
-    this.lanes = Math.min(availableParallelism(), MOST_THREADS) + spareLanes
+  /** @param standBy Keeps a thread ready for details and a spare one for imports, for a user who is watching. */
+  constructor(private readonly standBy = false) {
+    this.lanes = Math.min(availableParallelism(), MOST_THREADS) + Number(standBy)
   }
 
   async read(jobs: ReadJob[], tell: (reading: Reading) => void, signal: AbortSignal): Promise<void> {
     const pool = await this.pool('imports')
+    if (this.standBy) await this.pool('details')
     const { port1: inbox, port2: port } = new MessageChannel()
     const drained = once(inbox, 'close')
     inbox.on('message', (reading: Reading) => {
@@ -73,7 +75,12 @@ export class WorkerReaders implements Readers {
   /** Threads start on demand, and one that dies is replaced. */
   pool(purpose: 'imports' | 'details'): Promise<Piscina> {
     const maxThreads = purpose === 'imports' ? this.lanes : 1
-    const options = { filename: workerPath, minThreads: 0, maxThreads, idleTimeout: IDLE_MILLISECONDS }
+    const options = {
+      filename: workerPath,
+      minThreads: Number(this.standBy),
+      maxThreads,
+      idleTimeout: IDLE_MILLISECONDS
+    }
     // A pool emits an error only for a thread that had no task, which nobody misses.
     const pool =
       this.pools.get(purpose) ??

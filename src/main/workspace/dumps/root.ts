@@ -3,7 +3,7 @@ import { resolve } from 'node:path'
 import type { FSWatcher } from 'chokidar'
 import type { Problem } from '../../model/problem'
 import { isInside } from '../path-guard'
-import { type FoundFile, identify, isMissing, isNeverADump, problemOf, walk } from './walk'
+import { type FoundFile, identify, isMissing, isNeverADump, problemOf, problemOfLoop, walk } from './walk'
 
 export interface RootListener {
   /** The file is new, or may have changed. */
@@ -51,7 +51,7 @@ export class Root {
     const chokidar = await import('chokidar')
     if (this.closed) return
     const watcher = chokidar.watch(this.path, {
-      ignored: (path) => path !== this.path && isNeverADump(path),
+      ignored: (path, stats) => this.ignores(path, stats),
       ignoreInitial: true,
       // The scan reports these, with their paths.
       ignorePermissionErrors: true,
@@ -82,9 +82,17 @@ export class Root {
     await this.watcher?.close()
   }
 
+  /** A link to a folder above would have the watcher take in all of that folder. */
+  private ignores(path: string, stats: Stats | undefined): boolean {
+    if (isInside(this.path, path)) return false
+    const loop = stats && !stats.isFile() ? problemOfLoop(path) : null
+    if (loop) this.complain(loop)
+    return loop !== null || isNeverADump(path)
+  }
+
   private fail(error: NodeJS.ErrnoException): void {
     if (!OUT_OF_WATCHES.includes(error.code ?? '')) {
-      if (!isMissing(error)) this.complain(error.path ?? this.path, error)
+      if (!isMissing(error)) this.complain(problemOf(error.path ?? this.path, error))
     } else if (!this.polling) {
       this.polling = true
       this.listener.notice(
@@ -116,7 +124,7 @@ export class Root {
     } catch (error) {
       this.noteKind(path, null)
       this.lose(path)
-      if (!isMissing(error)) this.complain(path, error)
+      if (!isMissing(error)) this.complain(problemOf(path, error))
       else if (this.problems.delete(path)) this.listener.changed()
     }
   }
@@ -136,9 +144,9 @@ export class Root {
     if (this.files.delete(path)) this.listener.lost(path)
   }
 
-  private complain(path: string, error: unknown): void {
-    if (this.problems.has(path)) return
-    this.problems.set(path, problemOf(path, error))
+  private complain(problem: Problem): void {
+    if (this.problems.has(problem.file)) return
+    this.problems.set(problem.file, problem)
     this.listener.changed()
   }
 

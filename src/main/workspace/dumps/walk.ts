@@ -27,12 +27,25 @@ export function isNeverADump(path: string): boolean {
 }
 
 export function identify(path: string, stats: Stats): FoundFile {
-  return { path, sizeBytes: stats.size, identity: `${realpath(dirname(path))}\0${realpath(path)}` }
+  // A pipe has no real path.
+  const identity = stats.isFile() ? `${realpath(dirname(path))}\0${realpath(path)}` : path
+  return { path, sizeBytes: stats.size, identity }
 }
 
 export function problemOf(path: string, error: unknown): Problem {
   const message = describeReadError(error) ?? `This cannot be read: ${String(error)}`
   return { file: path, line: null, severity: 'warning', message }
+}
+
+/** Null unless the path is a link to a folder that holds it, or a link that leads nowhere but to itself. */
+export function problemOfLoop(path: string): Problem | null {
+  try {
+    if (!isInside(realpath(dirname(path)), realpath(path))) return null
+    const message = 'This symbolic link leads to a folder above itself, so it was not followed.'
+    return { file: path, line: null, severity: 'warning', message }
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ELOOP' ? problemOf(path, error) : null
+  }
 }
 
 export function isMissing(error: unknown): boolean {
@@ -51,12 +64,9 @@ export async function walk(root: string): Promise<{ files: FoundFile[]; problems
   }
 
   async function visit(folder: string): Promise<void> {
+    const loop = folder === root ? null : problemOfLoop(folder)
+    if (loop) return void problems.push(loop)
     const real = realpath(folder)
-    if (folder !== root && isInside(realpath(dirname(folder)), real)) {
-      const message = 'This symbolic link leads to a folder above itself, so it was not followed.'
-      problems.push({ file: folder, line: null, severity: 'warning', message })
-      return
-    }
     if (visited.has(real)) return
     visited.add(real)
     const entries = (await readdir(folder, { withFileTypes: true })).filter(({ name }) => !isNeverADump(name))
