@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import { type Contents, emptyContents } from '../model/contents'
 import { type Problem, UserError } from '../model/problem'
 import { appendContents, countItems } from './append'
@@ -83,7 +84,11 @@ async function readText(text: TextFile, result: ImportResult, options: ImportOpt
     if (!options.onBatch) appendContents(result.contents, structuredClone(batch))
     else if (countItems(batch) > 0) await options.onBatch(batch, result.resumed)
     options.onProgress?.(text.doneBytes, text.sizeBytes)
+    // Lets a request to cancel arrive.
+    if (!scanner.settled) await setImmediate()
   }
+
+  scanner.release()
 
   for (const problem of summarise(state.problems)) result.tail.problems.push(problem)
   if (!state.fruitful) {

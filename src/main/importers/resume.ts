@@ -5,7 +5,7 @@ import type { Position } from './scanner'
 import type { TextFile } from './text-file'
 
 const SAMPLES = 16
-const SAMPLE_BYTES = 65_536
+const SAMPLE_BYTES = 16_384
 
 /** What the records so far have left for those to come. */
 export interface ReadingState {
@@ -23,7 +23,7 @@ export interface ResumePoint {
   fingerprint: string
 }
 
-/** A hash of the text up to `end`: all of the first MiB's worth, beyond that evenly spread samples with both ends. */
+/** A hash of the text up to `end`: all of a short one, of a long one evenly spread samples with both ends. */
 export async function fingerprint(text: TextFile, end: number): Promise<string> {
   const hash = createHash('sha1')
   if (end <= SAMPLES * SAMPLE_BYTES) return hash.update(await text.readAt(0, end)).digest('hex')

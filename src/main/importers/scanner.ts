@@ -4,6 +4,7 @@ import { countLines, lineStart, nextLine } from './lines'
 import type { TextFile } from './text-file'
 
 const CHUNK_BYTES = 4 * MEBIBYTE
+const STORAGE_BYTES = 8 * CHUNK_BYTES
 /** Searches look this far at first and then ever further, so that their cost follows the distance to what they find. */
 const FIRST_LOOK_BYTES = 512
 const LAST_LOOK_BYTES = 65_536
@@ -26,14 +27,18 @@ interface OpenRecord {
   seenBytes: number
 }
 
+/** Passed from file to file: fresh pages and their collection would cost as much as the reading. */
+let spareStorage: Buffer | null = null
+
 /** Cuts a text into records. It holds one record, or one chunk, in memory, and makes no string of a record's bytes. */
 export class Scanner {
   /** Where the text ends that more input cannot change. Null until the scanner has come that far. */
   settled: Position | null = null
   /** Where `unread` starts. */
   readonly position: Position
-  private storage: Buffer = Buffer.alloc(0)
-  private unread: Buffer = this.storage
+  private readonly firstStorage = spareStorage ?? Buffer.allocUnsafeSlow(STORAGE_BYTES)
+  private storage = this.firstStorage
+  private unread = this.storage.subarray(0, 0)
   /** How much of `unread` may be looked at: its whole lines, and at last a line without an end. */
   private visibleBytes = 0
   private atEnd = false
@@ -46,6 +51,7 @@ export class Scanner {
     private readonly importers: readonly Importer[],
     start: Position
   ) {
+    spareStorage = null
     this.position = { ...start }
     this.openings = new RegExp(importers.map(({ opening }, index) => `(?<at${index}>${opening.source})`).join('|'), 'm')
   }
@@ -73,8 +79,7 @@ export class Scanner {
     const wanted = Math.min(Math.max(CHUNK_BYTES, kept), MAX_LINE_BYTES / 4, this.text.remainingBytes + 1)
     if (this.storage.length < kept + wanted) {
       // Pages that are never written cost nothing, so a generous buffer is cheaper than copying a large record often.
-      const room = Math.min((kept + wanted) * 4, kept + this.text.remainingBytes + 1)
-      this.storage = Buffer.allocUnsafeSlow(room)
+      this.storage = Buffer.allocUnsafeSlow(Math.min(kept * 4 + wanted, kept + this.text.remainingBytes + 1))
     }
     if (this.unread.buffer !== this.storage.buffer || this.unread.byteOffset > 0) this.unread.copy(this.storage)
     const count = await this.text.read(this.storage.subarray(kept, kept + wanted))
@@ -85,6 +90,11 @@ export class Scanner {
       throw new LimitExceeded('line', MAX_LINE_BYTES, this.position.line)
     }
     this.visibleBytes = lineStart(this.unread, this.unread.length)
+  }
+
+  /** Ends the life of the scanner and of every record that it gave. */
+  release(): void {
+    spareStorage = this.firstStorage
   }
 
   private *visibleRecords(): Generator<FoundRecord> {

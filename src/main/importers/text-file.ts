@@ -1,5 +1,4 @@
-import { constants } from 'node:fs'
-import { type FileHandle, open } from 'node:fs/promises'
+import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs'
 import { pipeline } from 'node:stream'
 import { constants as zlib, createGunzip } from 'node:zlib'
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
@@ -8,18 +7,23 @@ import { MAX_GZIP_RATIO, maxDecompressedBytes, MEBIBYTE } from './limits'
 
 const GZIP_MAGIC = Buffer.from([0x1f, 0x8b])
 const UTF8_BOM_BYTES = 3
+const STORED_CHUNK_BYTES = 65_536
 
-/** A file's text as UTF-8 bytes without a byte-order mark, however it is stored. */
+/**
+ * A file's text as UTF-8 bytes without a byte-order mark, however it is stored. The file system is called
+ * synchronously: reads are bounded, and for a small file the trips to the thread pool would cost more than they do.
+ */
 export class TextFile {
   /** The offset in the text of the next read. */
   private position = 0
   private pending: Buffer = Buffer.alloc(0)
   private streamedBytes = 0
+  private closed = false
   private readonly chunks: AsyncGenerator<Buffer> | null
   private readonly bomBytes: number
 
   private constructor(
-    private readonly handle: FileHandle,
+    private readonly descriptor: number,
     /** As stored, and when it was opened: what is appended later is left for the next import. */
     readonly sizeBytes: number,
     magic: Buffer
@@ -33,14 +37,15 @@ export class TextFile {
 
   static async open(file: string): Promise<TextFile> {
     // Without O_NONBLOCK, opening a named pipe waits for a writer.
-    const handle = await open(file, constants.O_RDONLY | constants.O_NONBLOCK)
+    const descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK)
     try {
-      const stats = await handle.stat()
+      const stats = fstatSync(descriptor)
       if (!stats.isFile()) throw new UserError('This is not a regular file. Save the output to a file and open that.')
-      const { buffer, bytesRead } = await handle.read(Buffer.alloc(UTF8_BOM_BYTES), 0, UTF8_BOM_BYTES, 0)
-      return new TextFile(handle, stats.size, buffer.subarray(0, bytesRead))
+      const magic = Buffer.alloc(UTF8_BOM_BYTES)
+      readSync(descriptor, magic, 0, magic.length, 0)
+      return new TextFile(descriptor, stats.size, magic)
     } catch (error) {
-      await handle.close()
+      closeSync(descriptor)
       throw error
     }
   }
@@ -83,18 +88,15 @@ export class TextFile {
   }
 
   async close(): Promise<void> {
+    this.closed = true
     await this.chunks?.return(undefined)
-    await this.handle.close()
+    closeSync(this.descriptor)
   }
 
   private async readSome(target: Buffer): Promise<number> {
     if (!this.seekable) return (await this.take(target.length)).copy(target)
-    const { bytesRead } = await this.handle.read(
-      target,
-      0,
-      Math.min(target.length, this.remainingBytes),
-      this.doneBytes
-    )
+    const length = Math.min(target.length, this.remainingBytes)
+    const bytesRead = readSync(this.descriptor, target, 0, length, this.doneBytes)
     this.position += bytesRead
     return bytesRead
   }
@@ -111,10 +113,13 @@ export class TextFile {
     return taken
   }
 
-  private async *stored(): AsyncGenerator<Buffer> {
-    for await (const chunk of this.handle.createReadStream({ start: 0, autoClose: false })) {
-      this.streamedBytes += chunk.length
-      yield chunk
+  private *stored(): Generator<Buffer> {
+    while (!this.closed && this.streamedBytes < this.sizeBytes) {
+      const chunk = Buffer.allocUnsafe(STORED_CHUNK_BYTES)
+      const bytesRead = readSync(this.descriptor, chunk, 0, chunk.length, this.streamedBytes)
+      if (bytesRead === 0) return
+      this.streamedBytes += bytesRead
+      yield chunk.subarray(0, bytesRead)
     }
   }
 
@@ -134,7 +139,7 @@ export class TextFile {
   }
 }
 
-async function* toUtf8(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+async function* toUtf8(chunks: AsyncIterable<Buffer> | Iterable<Buffer>): AsyncGenerator<Buffer> {
   let decoder: InstanceType<typeof TextDecoder> | null | undefined
   for await (const chunk of chunks) {
     if (decoder === undefined) {
