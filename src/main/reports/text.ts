@@ -35,9 +35,10 @@ export function* write(subject: Subject, { table, top = Infinity, colour }: Form
   yield* sections(outline.tables, top, paint)
   if (subject.focused) for (const card of outline.cards) yield* cardLines(card(), top, paint)
   for (const { run, profiles } of 'report' in subject ? subject.report.trials : []) {
-    if (profiles.length === 0) continue
+    const entered = profiles.filter(({ invocations }) => invocations > 0)
+    if (entered.length === 0) continue
     yield `\n${paint('bold', `Method profiles of ${printable(run.call)}`)}\n`
-    yield* methodData(profiles)
+    yield* methodData(entered)
   }
 }
 

@@ -10,7 +10,12 @@ import { ROOT } from './build.ts'
 
 export const CLI = join(ROOT, 'out/main/cli.js')
 
-const OFFLINE = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic']
+export const OFFLINE = [
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--disable-quic'
+]
 const PATIENCE = 30_000
 
 interface Options {

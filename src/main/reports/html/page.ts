@@ -8,7 +8,7 @@ import type { FormatOptions } from '../writer'
 import { chartOf } from './chart'
 import { Markup, markup } from './markup'
 import styles from './page.css?raw'
-import script from './page.js?raw'
+import script from './interaction.js?raw'
 
 /** With the page's frame, these keep it under 10 MB. */
 const MAX_TABLE_BYTES = 3e6

@@ -20,6 +20,8 @@ export function readReport(file: string, text: string): Report {
 }
 
 function validate(json: { schemaVersion?: unknown; growth?: unknown }): ReportJson {
+  if (json.schemaVersion === undefined)
+    throw new UserError('This JSON is not a Lirscope report: it has no schemaVersion.')
   if (typeof json.schemaVersion === 'number' && json.schemaVersion > SCHEMA_VERSION) {
     throw new UserError(
       `This report has schemaVersion ${json.schemaVersion}, so a newer Lirscope wrote it. This one reads version ${SCHEMA_VERSION}.`

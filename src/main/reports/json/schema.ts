@@ -210,7 +210,7 @@ const PATCH = z.looseObject({ kind: text, function: text }) as unknown as z.ZodT
 
 const BODY = z.object({
   schemaVersion: z.literal(SCHEMA_VERSION),
-  run: RUN.optional().describe('Of several "; run:" lines, the first that failed, or else the last.'),
+  run: RUN.optional().describe('Of several "; run:" lines, the first that failed, or else the last that returned.'),
   statistics: ACCOUNT.extend({ others: z.array(ACCOUNT).describe('Other accounts of the same code.') }),
   compilations: z.array(COMPILATION),
   duplicates: z.array(COMPILATION).describe('The same code as other files describe it.'),

@@ -56,8 +56,17 @@ function siteLines(site: ProfileSite): string[] {
   return [
     `${site.at} ${site.text}`,
     `  0   bci: ${`${site.at}`.padEnd(4)} ${site.kind.padEnd(19)} ${remarks}${first}`.trimEnd(),
-    ...rest.map((line) => INDENT + line)
+    ...rest.map((line) => INDENT + line),
+    ...(site.types ?? []).map(typeLine)
   ]
+}
+
+/** `seen` is a class, `none` or `unknown`, perhaps with a remark after it. */
+function typeLine({ slot, seen }: NonNullable<ProfileSite['types']>[number]): string {
+  const [role, index] = slot.split(' ')
+  const type = seen.replace(/^(?!(?:none|unknown)(?: |$))[^ []+/, "'$&'")
+  const title = `${' '.repeat(16)}${role} ${index ? 'types' : 'type'}`.padEnd(INDENT.length)
+  return index ? `${title}${index}: stack(${index}) ${type}` : title + type
 }
 
 function fieldsOf({

@@ -4,7 +4,7 @@ import type { Problem } from '../../model/problem'
 import { gatherReport, hasFailed, type Report, type Trial } from '../../reports/report'
 import { sourceOf } from './lir-file'
 
-/** The report describes the first run that failed, or else the last, and lists them all. */
+/** The report describes the first run that failed, or else the last that returned, and lists them all. */
 export async function runCalls(
   assembly: Assembly,
   calls: readonly [Call, ...Call[]],
@@ -17,7 +17,7 @@ export async function runCalls(
   for (const call of calls.slice(1)) {
     const execution = await assembly.run(call, options)
     trials.push(trialOf(execution))
-    if (!hasFailed(described.run)) described = execution
+    if (!hasFailed(described.run) && (hasFailed(execution.run) || !execution.run.trap)) described = execution
   }
   return { ...(await reportOf(described, problems)), trials, patches: assembly.patchLog }
 }

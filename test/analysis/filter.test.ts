@@ -1,0 +1,56 @@
+import { expect, test } from 'vitest'
+import { filterSurvey, isLibraryCode, methodTest } from '../../src/main/analysis/filter.ts'
+import { dartMethod } from '../../src/main/importers/dart/names.ts'
+import { parseJavaMethod } from '../../src/main/importers/java-names.ts'
+import { compiled, surveyOf } from '../support/surveys.ts'
+
+const METHODS = {
+  ints: parseJavaMethod('demo.Workload.sum(int[])')!,
+  doubles: parseJavaMethod('demo.Workload.sum(double[], double)')!,
+  area: parseJavaMethod('demo.Workload$Rect.area()')!,
+  jdk: parseJavaMethod('java.lang.String.length()')!,
+  javafx: parseJavaMethod('javafxdemo.java.App.run()')!,
+  app: dartMethod('package:demo/src/app.dart_Rect_get_area'),
+  core: dartMethod('dart:core_Object_toString')
+}
+
+const passing = (passes) => Object.keys(METHODS).filter((key) => passes(METHODS[key]))
+
+test.each([
+  ['sum', ['ints', 'doubles']],
+  ['sum(int[])', ['ints']],
+  ['sum(double[],double)', ['doubles']],
+  ['demo.*', ['ints', 'doubles', 'area']],
+  ['java.*', ['jdk']],
+  ['package:demo/*', ['app']],
+  ['Workload.*', ['ints', 'doubles']],
+  ['demo.Workload::sum', ['ints', 'doubles']],
+  ['*.area', ['area']],
+  ['*Rect*area', ['area', 'app']],
+  ['java.*, dart:*', ['jdk', 'core']],
+  ['length*length', []]
+])('the pattern %s', (pattern, expected) => {
+  expect(passing(methodTest({ include: [pattern] }))).toEqual(expected)
+})
+
+test('a method must meet every field', () => {
+  expect(passing(methodTest({ include: ['demo.*', 'java.*'], exclude: ['double'], method: 'Workload' }))).toEqual([
+    'ints',
+    'area'
+  ])
+})
+
+test('library code is told by its package', () => {
+  expect(passing(isLibraryCode)).toEqual(['jdk', 'core'])
+})
+
+test('counters follow their method, or else their own name', () => {
+  const counter = (name, method) => ({ file: 'f', group: 'TypeCheck', name, value: 1n, method })
+  const survey = surveyOf({
+    compilations: [compiled(METHODS.ints, {}), compiled(METHODS.jdk, {})],
+    counters: [counter('a', METHODS.ints), counter('b', METHODS.jdk), counter('hit', null)]
+  })
+  const names = (filter) => filterSurvey(survey, filter).counters.map(({ name }) => name)
+  expect(names({ exclude: ['java.*'] })).toEqual(['a', 'hit'])
+  expect(names({ include: ['TypeCheck.*'] })).toEqual(['hit'])
+})

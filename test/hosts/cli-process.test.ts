@@ -1,0 +1,76 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import {
+  closeSync,
+  copyFileSync,
+  existsSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync
+} from 'node:fs'
+import { join } from 'node:path'
+import { text } from 'node:stream/consumers'
+import { beforeAll, expect, onTestFinished, test } from 'vitest'
+import { bundle } from '../support/bundle.ts'
+import { folderWith } from '../support/dumps.ts'
+
+const REPORT = ['report', 'resources/sample-dump', '--format', 'json']
+let cli: string
+
+beforeAll(async () => {
+  cli = await bundle('src/main/cli.ts')
+})
+
+function start(args: string[], stdout: 'pipe' | number = 'pipe') {
+  const child = spawn(process.execPath, [cli, ...args], { stdio: ['ignore', stdout, 'pipe'] })
+  onTestFinished(() => void child.kill())
+  const ended = Promise.all([once(child, 'exit'), text(child.stderr!)]).then(([[status], stderr]) => ({
+    status,
+    stderr
+  }))
+  return { child, ended }
+}
+
+test('a closed pipe is a quiet exit', async () => {
+  const { child, ended } = start(REPORT)
+  child.stdout!.destroy()
+  expect(await ended).toEqual({ status: 0, stderr: '' })
+})
+
+test('-o /dev/stdout appends where standard output does', async () => {
+  const file = join(folderWith({ log: 'earlier\n' }), 'log')
+  const descriptor = openSync(file, 'a')
+  await start([...REPORT, '-o', '/dev/stdout'], descriptor).ended.finally(() => closeSync(descriptor))
+  expect(readFileSync(file, 'utf8')).toMatch(/^earlier\n\{\n {2}"schemaVersion": 1,/)
+})
+
+test('output that cannot be written is a plain message', async () => {
+  // Where there is no device that is always full, a file that is open only for reading refuses the write.
+  const descriptor = existsSync('/dev/full') ? openSync('/dev/full', 'w') : openSync('LICENSE', 'r')
+  const ended = await start(REPORT, descriptor).ended.finally(() => closeSync(descriptor))
+  expect(ended).toEqual({ status: 2, stderr: expect.stringMatching(/^Cannot write to standard output: [a-z ]+\.\n$/) })
+})
+
+test('--watch follows a folder from empty to empty, with its report inside it', async () => {
+  const folder = folderWith()
+  const output = join(folder, 'report.json')
+  const { child, ended } = start(['report', folder, '--watch', '-o', output])
+  const methods = () =>
+    expect.poll(() => JSON.parse(readFileSync(output, 'utf8')).compilations.map(({ method }) => method), {
+      timeout: 20_000
+    })
+
+  await methods().toEqual([])
+  copyFileSync('test/fixtures/graal/gcd.cfg', join(folder, 'gcd.cfg'))
+  await methods().toEqual(['demo.Workload.gcd(int, int)'])
+  writeFileSync(join(folder, 'f.lir'), 'func f() {\nentry:\n  return\n}\n')
+  await methods().toEqual(['demo.Workload.gcd(int, int)', 'f'])
+  for (const name of ['gcd.cfg', 'f.lir']) rmSync(join(folder, name))
+  await methods().toEqual([])
+
+  child.kill('SIGINT')
+  expect((await ended).stderr).toBe(`Wrote ${output}. Watching for changes; Ctrl+C stops.\n`)
+  expect(readdirSync(folder)).toEqual(['report.json'])
+})

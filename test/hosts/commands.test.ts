@@ -1,0 +1,251 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { CAN_RUN_NATIVELY } from '../../src/main/runtime/native.ts'
+import { lirscope, lirscopeJson } from '../support/command-line.ts'
+import { folderWith } from '../support/dumps.ts'
+
+const GCD = 'resources/examples/gcd.lir'
+const CHECKS = 'resources/examples/checks.lir'
+const DUMP = 'resources/sample-dump'
+
+const lir = (text: string | Buffer) => join(folderWith({ 'f.lir': text }), 'f.lir')
+const func = (name: string, ...ops: string[]) =>
+  `func ${name}(a: i64) -> i64 {\nentry:\n${ops.join('\n')}\n  return a\n}\n`
+
+describe('run', () => {
+  test('counts per function, block, op and line, or says that this needs native code', async () => {
+    const { stdout, stderr } = await lirscope(
+      'run',
+      GCD,
+      'gcd',
+      '1071',
+      '462',
+      '--count',
+      'all,idiv',
+      '--format',
+      'json'
+    )
+    const { run, counters, compilations } = JSON.parse(stdout)
+    expect(run).toMatchObject({ result: '21', trap: null })
+    if (!CAN_RUN_NATIVELY) return expect(stderr).toContain('need native code')
+    expect(counters).toContainEqual(
+      expect.objectContaining({ group: 'INSTRUCTION_COUNTER idiv', name: 'gcd', value: 3 })
+    )
+    expect(compilations[0].executed.idiv).toMatchObject({ total: 3, ops: { rem: 3 }, lines: { 12: 3, 13: 0 } })
+  })
+
+  test.each([
+    [[GCD, 'gcd', '-4', '6'], '2'],
+    [[GCD, 'gcd', '-0x10', '--timeout', '5', '-24'], '-8'],
+    [[GCD, 'gcd(12, 18)'], '6'],
+    [[CHECKS, 'display', 'Dog{}'], '1'],
+    [['resources/examples/shapes.lir', 'totalArea', 'ref[Rect{w:', '3,', 'h:', '4};', '2]'], '24.0']
+  ])('takes the arguments of %j', async (args, result) => {
+    expect((await lirscopeJson('run', ...args, '--interpret')).run).toMatchObject({ result, executor: 'interpreter' })
+  })
+
+  test('a trap exits 1, with its kind and line', async () => {
+    const file = lir(func('f', '  a = div 1, a'))
+    const { status, stdout, stderr } = await lirscope('run', file, 'f', '0', '--format', 'json')
+    expect(status).toBe(1)
+    expect(JSON.parse(stdout).run).toMatchObject({ result: null, trap: { kind: 'division-by-zero', line: 3 } })
+    expect(stderr).toContain(`${file}:3: f(0) gave trap division-by-zero`)
+  })
+
+  test.each([
+    ['timeout', 'func f() {\nentry:\n  jump entry\n}', ['--timeout', '0.05']],
+    ['heap-full', 'func f() {\nentry:\n  a = newarray i64, 1000000\n  return\n}', ['--heap', '1MiB']]
+  ])('a limit ends in %s', async (kind, text, flags) => {
+    const { status, stdout } = await lirscope('run', lir(text), 'f', ...flags, '--format', 'json')
+    expect([status, JSON.parse(stdout).run.trap.kind]).toEqual([1, kind])
+  })
+
+  test('runs every "; run:" line, and describes the one that failed', async () => {
+    const file = lir(`${func('f', '  a = div 6, a')}; run: f(0) == trap\n; run: f(2) == 4\n; run: f(3) == 2\n`)
+    const { status, stdout, stderr } = await lirscope('run', file, '--interpret', '--format', 'json')
+    const { run, runs } = JSON.parse(stdout)
+    expect([status, run.call, runs.map(({ expectation }) => expectation.met)]).toEqual([1, 'f(2)', [true, false, true]])
+    expect(stderr).toBe(`${file}:7: f(2) gave 3, not 4.\n`)
+  })
+
+  test('logs patches, and names a refused one', async () => {
+    const patches = [
+      { kind: 'disable-edge-counter', function: 'gcd', edge: 'entry' },
+      { kind: 'invert-branch', function: 'gcd', offset: 0, bytes: 'cccc' }
+    ]
+    const file = join(folderWith({ 'p.json': JSON.stringify({ version: 1, patches }) }), 'p.json')
+    const { stdout, stderr } = await lirscope('run', GCD, 'gcd', '4', '6', '--edge-counters', '--patch', file)
+    expect(stdout).toMatch(/Patch log[^]*entry \(disabled\) +0/)
+    expect(stderr).toMatch(/Refused invert-branch at gcd\+0x0/)
+  })
+
+  test('--pgo keeps the first run as the baseline', async () => {
+    const { run, baseline } = await lirscopeJson('run', GCD, 'gcd', '4', '6', '--pgo')
+    expect([run.result, baseline.run.result, baseline.compilations[0].method]).toEqual(['2', '2', 'gcd'])
+  })
+})
+
+describe('report', () => {
+  test('joins code with its profile, and gives code only for LIR or with --method', async () => {
+    const all = await lirscopeJson('report', DUMP, GCD)
+    expect(all.compilations.filter(({ code }) => code).map(({ method }) => method)).toEqual(['gcd'])
+    const { compilations, profiles, statistics } = await lirscopeJson('report', DUMP, '--method', 'Workload.gcd')
+    expect(compilations).toMatchObject([{ bytes: 133, code: expect.stringMatching(/^8984[0-9a-f]{262}$/) }])
+    expect([profiles[compilations[0].profile].method, statistics.totalBytes]).toEqual([
+      'demo.Workload.gcd(int, int)',
+      133
+    ])
+  })
+
+  test('reads LIR inside folders, runs none, and reports the rest beside a broken file', async () => {
+    const folder = folderWith({
+      'a.lir': `${func('f', '  a = div a, 0')}; run: f(1) == 1`,
+      'b.LIR': func('g', '  a = ad a, 1')
+    })
+    const { status, stdout, stderr } = await lirscope('report', folder, '--format', 'json')
+    expect(status).toBe(2)
+    expect(JSON.parse(stdout)).toMatchObject({ compilations: [{ method: 'f' }], problems: [{ line: 3 }] })
+    expect(JSON.parse(stdout).run).toBeUndefined()
+    expect(stderr).toContain(`${join(folder, 'b.LIR')}:3:7: `)
+  })
+
+  test('reads LIR as Windows saves it', async () => {
+    const file = lir(Buffer.from(`\ufeff${readFileSync(GCD, 'utf8').replaceAll('\n', '\r\n')}`, 'utf16le'))
+    expect((await lirscopeJson('report', file)).compilations[0].code).toBe(
+      (await lirscopeJson('report', GCD)).compilations[0].code
+    )
+  })
+
+  test.each(['html', 'json', 'md', 'csv', 'text'])('gives the same bytes again as %s', async (format) => {
+    const once = () => lirscope('report', DUMP, GCD, '--format', format)
+    const first = await once()
+    expect(first.stdout).toContain('mega')
+    expect(await once()).toEqual(first)
+  })
+
+  test("takes the format from the file's extension", async () => {
+    const file = join(folderWith(), 'out.HTML')
+    expect(await lirscope('report', GCD, '-o', file)).toEqual({ status: 0, stdout: '', stderr: '' })
+    expect(readFileSync(file, 'utf8')).toMatch(/^<!doctype html>/)
+  })
+
+  test('does not write over its input', async () => {
+    const file = lir(func('f'))
+    expect(await lirscope('report', file, '-o', file)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('also an input')
+    })
+    expect(readFileSync(file, 'utf8')).toBe(func('f'))
+  })
+
+  test('leaves an earlier output whole when it fails', async () => {
+    const file = join(folderWith(), 'out.csv')
+    writeFileSync(file, 'earlier')
+    expect((await lirscope('report', GCD, '--table', 'none', '-o', file)).stderr).toContain(
+      'The tables are: ops, methods'
+    )
+    expect(readFileSync(file, 'utf8')).toBe('earlier')
+  })
+})
+
+describe('asm', () => {
+  test('shows machine code under its ops, with instruments if asked', async () => {
+    expect((await lirscope('asm', GCD)).stdout).toMatch(/rem .*; line 12\n(?: {4}.*\n)*.*48f7f. +idiv/)
+    expect((await lirscope('asm', GCD, '--edge-counters')).stdout).toMatch(/4c015817 +add \[rax\+0x17\], r11/)
+    expect((await lirscope('asm', DUMP, '--method', 'gcd', '--syntax', 'att')).stdout).toMatch(/133 bytes[^]*idiv %/)
+  })
+
+  test('shows the LIR after every pass that a wrong name lists', async () => {
+    const { status, stderr } = await lirscope('asm', GCD, '--after', 'nothing')
+    const passes = stderr.match(/(?<=^ {2}).+/gm)!
+    expect([status, passes.includes('allocate')]).toEqual([2, true])
+    for (const pass of passes) expect((await lirscope('asm', GCD, '--after', pass)).stdout).toContain(' = rem ')
+  })
+})
+
+describe('diff', () => {
+  const original = func('f', '  a = add a, 2') + func('g')
+
+  test('a changed constant is one changed line, though no size changed', async () => {
+    const { growth, methods } = await lirscopeJson('diff', lir(original), lir(func('f', '  a = add a, 3') + func('g')))
+    expect([growth, methods.length]).toEqual([0, 1])
+    expect(methods[0].code.filter(({ status }) => status !== 'same')).toHaveLength(1)
+  })
+
+  test('a function that only moved, with its callee and its pool slots, is no change', async () => {
+    const text = `class A { }\n${func('f', '  o = new A', '  a = call g(a)')}`
+    const moved = `class Z { }\n${func('z', '  o = new Z', '  a = call z(a)')}${func('g')}${text}`
+    const { methods } = await lirscopeJson('diff', lir(text + func('g')), lir(moved))
+    expect(methods.map(({ method, status }) => `${method} ${status}`)).toEqual(['z added'])
+  })
+
+  test('a call of another function is a change', async () => {
+    const calling = (callee) => lir(func('f', `  a = call ${callee}(a)`) + func('g') + func('h'))
+    expect((await lirscopeJson('diff', calling('g'), calling('h'))).methods).toMatchObject([{ method: 'f', growth: 0 }])
+  })
+
+  test('a budget exits 1 and names the culprit, unless a filter leaves it out', async () => {
+    const [before, grown] = [original, original.replace('2', '2\n  a = mul a, a')].map(lir)
+    const { status, stdout, stderr } = await lirscope('diff', before, grown, '--max-growth', '2%')
+    expect([status, stdout.includes('exceeded')]).toEqual([1, true])
+    expect(stderr).toMatch(/Over budget: the total .*\n +\+4 +f\n$/)
+    expect((await lirscope('diff', before, grown, '--max-growth', '2%', '--exclude', 'f')).status).toBe(0)
+    expect((await lirscope('diff', grown, before, '--max-growth', '0')).status).toBe(0)
+  })
+
+  test('two functions run only when asked, on the same arguments', async () => {
+    const sides = [`${CHECKS}#walk`, `${CHECKS}#display`]
+    expect((await lirscopeJson('diff', ...sides)).races).toEqual([])
+    const { races } = await lirscopeJson('diff', ...sides, 'Terrier{}')
+    // Each loads the class and its return address; walk also two parents, and display one ancestor.
+    const [walk, display] = CAN_RUN_NATIVELY ? [4, 3] : [null, null]
+    expect(races).toMatchObject([
+      {
+        before: { run: { call: 'walk(Terrier{})', result: '1' }, loads: walk },
+        after: { run: { result: '1' }, loads: display }
+      }
+    ])
+  })
+})
+
+test.each([
+  [['run', GCD, 'gdc', '1', '2'], 'gcd'],
+  [['run', GCD, 'gcd', '1'], '2 arguments'],
+  [['run', GCD, '--count', 'nonsense'], 'nonsense'],
+  [['run', GCD, '--timeout', '0'], 'above 0'],
+  [['run', GCD, '--type-width', '1.5'], 'whole number'],
+  [['run', GCD, '--format', 'xml'], 'json'],
+  [['run', GCD, '--interpert'], '--interpret'],
+  [['run', 'missing.lir'], 'Cannot read missing.lir: no such file'],
+  [['run', () => lir(func('f'))], 'no "; run:" lines'],
+  [['run', () => lir(func('f', '  a = ad a, 1')), 'f', '1'], 'f.lir:3:7: '],
+  [['report'], 'missing required argument'],
+  [['report', DUMP, 'missing'], 'Cannot read missing'],
+  [['report', () => folderWith()], 'Nothing readable'],
+  [['report', 'LICENSE'], 'LICENSE: '],
+  [['report', DUMP, '--method', 'mgea'], '"mega"'],
+  [['report', GCD, '-o', 'missing/out.json'], 'Cannot write missing/out.json: no such file'],
+  [['report', GCD, '-o', 'resources'], 'Cannot write resources'],
+  [['asm', 'test/fixtures/dart/sizes.json'], 'no machine code'],
+  [['diff', GCD, GCD, '--max-growth', 'much'], 'such as 2%'],
+  [['diff', GCD, GCD, '--max-growth', '1%', '--include', 'typo'], 'holds nothing'],
+  [['diff', GCD, GCD, '--format', 'dart-stats'], 'cannot show a comparison'],
+  [['diff', `${GCD}#gc`, GCD], '"gcd"'],
+  [['diff', DUMP, DUMP, '--run'], 'Only LIR functions'],
+  [['serve', '--port', '70000'], '65535'],
+  [['repotr'], 'lirscope report']
+])('%j exits 2 with a plain message', async (args, cause) => {
+  const { status, stdout, stderr } = await lirscope(...args.map((arg) => (typeof arg === 'string' ? arg : arg())))
+  expect({ status, stdout }).toEqual({ status: 2, stdout: '' })
+  expect(stderr).toContain(cause)
+  expect(stderr).not.toMatch(/Internal error|\n +at /)
+})
+
+test('--help has examples, and --version that of the package', async () => {
+  expect(await lirscope('diff', '--help')).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('  lirscope diff ')
+  })
+  expect((await lirscope('--version')).stdout).toBe(`${JSON.parse(readFileSync('package.json', 'utf8')).version}\n`)
+})
