@@ -58,8 +58,14 @@ test('counters that are named with a folder are attached to its methods', async 
   expect(survey.attached.map((file) => basename(file))).toEqual(['before.txt'])
 })
 
-test("a Dart folder comes to its snapshot's table and, apart from that, its JIT code", async () => {
-  const jit = EXPECTED['dart3/before/jit-disassembly.txt'].code.reduce((sum: number, row: number[]) => sum + row[2], 0)
-  const { statistics } = totalStatistics(await read('dart3/before'))
-  expect(statistics.totalBytes).toBe(EXPECTED['dart3/before/aot-stats.txt'].totals['in total'] + jit)
+test("a Dart folder comes to its snapshot's table, and its JIT code is a run apart", async () => {
+  const survey = await read('dart3/before')
+  expect(totalStatistics(survey).statistics.totalBytes).toBe(EXPECTED['dart3/before/aot-stats.txt'].totals['in total'])
+  const gcds = survey.methods.filter(({ method }) => method.name === 'package:demo/app.dart_::_gcd')
+  expect(
+    gcds.map(({ run, duplicates }) => [basename(run), duplicates.map(({ statistics }) => statistics.totalBytes)])
+  ).toEqual([
+    ['before', [148]],
+    ['jit-disassembly.txt', []]
+  ])
 })
