@@ -1,138 +1,25 @@
-import {
-  bitLength,
-  bitsOf,
-  floatToInteger,
-  integerToFloat,
-  reinterpret,
-  shiftCount,
-  unsigned,
-  wrap
-} from './arithmetic'
+import { bitLength, bitsOf, floatToInteger, integerToFloat, reinterpret, unsigned } from './arithmetic'
 import { ANY, CONDITIONS, FLOATS, INTEGERS, NUMBERS } from './conditions'
-import type { Op, Signature, Type, Value } from './ir'
+import type { Op, Value } from './ir'
+import {
+  addressed,
+  arithmetic,
+  BINARY,
+  COMPARISON,
+  conversion,
+  converts,
+  division,
+  integral,
+  numeric,
+  pairs,
+  shift,
+  signature,
+  UNARY,
+  type OpDefinition
+} from './op-definition'
 
 export { CONDITIONS, type Condition } from './conditions'
-
-/** A name that an op holds in `Op.symbol`. */
-export type SymbolPart = 'function' | 'method' | 'snippet' | 'class' | 'field' | 'counter' | 'reason'
-
-/** One piece of what follows an op's name. `value?` may be left out; `amount` is a comma and a value, or else 1. */
-export type Part =
-  | SymbolPart
-  | 'value'
-  | 'value?'
-  | 'amount'
-  | 'arguments'
-  | 'address'
-  | 'condition'
-  | 'element'
-  | 'label'
-  | 'cases'
-  | ','
-
-export interface OpDefinition {
-  group:
-    'Values' | 'Arithmetic' | 'Conversions' | 'Terminators' | 'Calls' | 'Objects' | 'Arrays' | 'Raw memory' | 'Counters'
-  summary: string
-  form: readonly Part[]
-  /**
-   * The signatures that the op has, the preferred one first, or where they come from. `type` is that of the op's
-   * element or field, and `ref` for an op that has neither.
-   */
-  typing: ((type: Type) => Signature[]) | 'callee' | 'pointer' | 'return'
-  terminates?: true
-  /** It reads nothing but its inputs, and cannot trap. */
-  pure?: true
-  /** `type` is that of `a`. An integer divisor is not zero. A unary op ignores `b`. See also `evaluateOp`. */
-  evaluate?(a: Value, b: Value, type: Type, result: Type): Value
-  /** The built-in snippets that guard the op, in order; see `checksOf`. */
-  checks?: readonly ('null' | 'bounds' | 'zero')[]
-  /** The built-in snippet that does the op's work. */
-  snippet?: 'newObject' | 'newArray' | 'instanceOf'
-}
-
-type Evaluate<T extends Value> = (a: T, b: T, type: Type) => T
-
-const UNARY: Part[] = ['value']
-const BINARY: Part[] = ['value', ',', 'value']
-const COMPARISON: Part[] = ['condition', ...BINARY]
-
-function signature(parameters: Type[], result: Type | null = null): Signature {
-  return { parameters, result }
-}
-
-function pairs(firsts: readonly Type[], seconds: readonly Type[], make: (a: Type, b: Type) => Signature): Signature[] {
-  return firsts.flatMap((first) => seconds.map((second) => make(first, second)))
-}
-
-/** Inputs and result share one of `types`. `exact` need not wrap or round. */
-function arithmetic<T extends Value>(
-  form: Part[],
-  types: readonly Type[],
-  summary: string,
-  exact: Evaluate<T>
-): OpDefinition {
-  return {
-    group: 'Arithmetic',
-    summary,
-    form,
-    typing: () => types.map((type) => signature(form === UNARY ? [type] : [type, type], type)),
-    pure: true,
-    evaluate: (a, b, type) => wrap(exact(a as T, b as T, type), type)
-  }
-}
-
-/** JavaScript's operators work alike on two numbers and on two bigints. */
-function numeric(summary: string, exact: Evaluate<number>): OpDefinition {
-  return arithmetic(BINARY, NUMBERS, summary, exact)
-}
-
-function integral(summary: string, exact: Evaluate<bigint>, form = BINARY): OpDefinition {
-  return arithmetic(form, INTEGERS, summary, exact)
-}
-
-function division(definition: OpDefinition): OpDefinition {
-  return {
-    ...definition,
-    summary: `${definition.summary} An integer zero divisor traps.`,
-    pure: undefined,
-    checks: ['zero']
-  }
-}
-
-function shift(summary: string, exact: Evaluate<bigint>): OpDefinition {
-  return {
-    ...integral(`${summary} The count is masked.`, (a, count, type) => exact(a, shiftCount(count, type), type)),
-    typing: () => pairs(INTEGERS, INTEGERS, (type, count) => signature([type, count], type))
-  }
-}
-
-function conversion<T extends Value>(
-  summary: string,
-  signatures: Signature[],
-  convert: (a: T, from: Type, to: Type) => Value
-): OpDefinition {
-  return {
-    group: 'Conversions',
-    summary,
-    form: UNARY,
-    typing: () => signatures,
-    pure: true,
-    evaluate: (a, _, from, to) => wrap(convert(a as T, from, to), to)
-  }
-}
-
-function converts(froms: readonly Type[], tos: readonly Type[]): Signature[] {
-  return pairs(froms, tos, (from, to) => signature([from], to))
-}
-
-/** `before`, then a base, then perhaps an index. */
-function addressed(before: Type[], result: Type | null): Signature[] {
-  return (['i64', 'ref'] as const).flatMap((base) => [
-    signature([...before, base], result),
-    ...INTEGERS.map((index) => signature([...before, base, index], result))
-  ])
-}
+export type { OpDefinition, Part, SymbolPart } from './op-definition'
 
 const DEFINITIONS = {
   move: { ...arithmetic(UNARY, ANY, 'Copies a value.', (a) => a), group: 'Values' },

@@ -86,7 +86,7 @@ export class Parser {
     for (const placed of headers) {
       const { header, definition } = placed
       if (header.kind === 'class' || header.kind === 'global' || problems.length > LIMITS.errors) continue
-      const { func, faults, opCount, expansions } = bodyOf(definition, header, scope)
+      const { func, faults, opCount, expansions } = bodyOf(definition, header, scope, problems.length)
       report(faults, placed.start)
       bodies.push({ func, faults, opCount, expansions, placed })
     }
@@ -125,10 +125,11 @@ export class Parser {
   }
 }
 
-function bodyOf(definition: Definition, header: FuncHeader, scope: Scope): Body {
+function bodyOf(definition: Definition, header: FuncHeader, scope: Scope, earlierErrors: number): Body {
   let body = scope.bodies.get(definition)
   if (!body) {
     const scanner = new Scanner(definition.text)
+    scanner.faults.earlier = earlierErrors
     const draft = verifyBody(scanner, header, scope.declarations)
     const expansions = findExpansions(draft, scope.userSnippets)
     body = { func: funcOf(header, draft), faults: scanner.faults.list, opCount: draft.ops.length, expansions }

@@ -1,6 +1,5 @@
-import { typeOfElement } from '../arithmetic'
-import type { Block, Op, Register, Signature, Type } from '../ir'
-import { CONDITIONS, OPS, type Condition, type OpDefinition, type OpName } from '../ops'
+import type { Block, Op, Register, Signature } from '../ir'
+import { CONDITIONS, type Condition } from '../ops'
 import { printForm } from '../printer'
 import type { Declarations } from '../verifier/declarations'
 import { Draft, NEVER } from './draft'
@@ -8,42 +7,14 @@ import { counted, quote, type Span } from './faults'
 import { ELEMENT_WORDS, TYPE_WORDS, type FuncHeader } from './headers'
 import { Labels, newBlock } from './labels'
 import { atNumber, constant, readInteger, withArticle } from './literals'
+import { OF_POINTER, SYNTAX, type Syntax } from './op-syntax'
 import { OperandReader } from './operands'
 import { expectAbandoned, tokenAt, vocabulary, type Scanner } from './scanner'
 import { SYMBOL_READERS } from './symbols'
 
 const CONDITION_WORDS = vocabulary(Object.keys(CONDITIONS) as Condition[])
 
-/** A row of `OPS` in one shape, with its signatures by element type or condition as they are first needed. */
-class Syntax {
-  readonly form: OpDefinition['form']
-  readonly typing: OpDefinition['typing']
-  readonly terminates: boolean
-  private readonly signatures = new Map<string | null, Signature[]>()
-
-  constructor(readonly name: OpName) {
-    this.form = OPS[name].form
-    this.typing = OPS[name].typing
-    this.terminates = OPS[name].terminates ?? false
-  }
-
-  signaturesFor({ condition, element }: Op, typing: (type: Type) => Signature[]): Signature[] {
-    let found = this.signatures.get(condition ?? element)
-    if (!found) {
-      found = typing(typeOfElement(element ?? 'ref'))
-      if (condition) found = found.filter(({ parameters }) => CONDITIONS[condition].types.includes(parameters[0]))
-      this.signatures.set(condition ?? element, found)
-    }
-    return found
-  }
-}
-
-const SYNTAX = new Map(Object.keys(OPS).map((name) => [name, new Syntax(name as OpName)]))
-
 const NONE: readonly never[] = []
-
-/** The signatures of an `icall` follow from its operands, so the verifier makes them. */
-export const OF_POINTER: readonly Signature[] = []
 
 /** Reads the lines of a function or snippet. An error costs its own line only. */
 export class BodyReader {

@@ -14,7 +14,7 @@ export interface Span {
 }
 
 /** A search reads every name, so a text with very many errors gets suggestions for its first ones only. */
-const SUGGESTIONS = 50
+const SUGGESTIONS = 100
 
 const LONGEST_QUOTE = 60
 
@@ -49,6 +49,8 @@ function nearest(name: string, candidates: Iterable<string>): string | null {
 
 export class Faults {
   readonly list: Fault[] = []
+  /** How many errors the file had before this part of it. */
+  earlier = 0
 
   add({ start, end }: Span, message: string): void {
     if (this.list.length <= LIMITS.errors) this.list.push({ start, end, message })
@@ -56,7 +58,7 @@ export class Faults {
 
   /** `advice` is given when no candidate is near. */
   unknown(span: Span, what: string, name: string, candidates: Iterable<string>, advice = ''): void {
-    const near = this.list.length < SUGGESTIONS ? nearest(name, candidates) : null
+    const near = this.earlier + this.list.length < SUGGESTIONS ? nearest(name, candidates) : null
     this.add(span, `Unknown ${what} ${quote(name)}. ${near ? `Did you mean ${quote(near)}?` : advice}`.trimEnd())
   }
 }

@@ -44,19 +44,6 @@ const NAME = new RegExp(`[${NAME_START}][${NAME_PART}]*`, 'uy')
 const TOKEN = new RegExp(`[-+&]?[${NAME_PART}.]+(?:(?<=\\de)[-+]\\d+)?|[^\\n]`, 'uy')
 const SPACE = /\s/
 
-/** Most names recur, and a string that a `Map` has seen before needs neither allocating nor hashing again. */
-const RECENT_NAMES = Array<string>(4096).fill('')
-
-/** V8 copies a slice up to this long. A longer one would keep the whole of its text alive. */
-const LONGEST_RECENT_NAME = 12
-
-function isAt(text: string, start: number, end: number, name: string): boolean {
-  if (name.length !== end - start) return false
-  for (let index = 0; index < name.length; index++)
-    if (name.charCodeAt(index) !== text.charCodeAt(start + index)) return false
-  return true
-}
-
 export function isDigit(code: number): boolean {
   return code >= 48 && code <= 57
 }
@@ -152,9 +139,7 @@ export class Scanner implements Span {
     const { text, position } = this
     let end = position
     let code = this.next
-    let hash = 0
     while (isAsciiLetter(code) || (end > position && isDigit(code))) {
-      hash = (hash * 31 + code) & (RECENT_NAMES.length - 1)
       code = ++end < text.length ? text.charCodeAt(end) : NEWLINE
     }
     if (code > 127) {
@@ -163,10 +148,7 @@ export class Scanner implements Span {
     }
     if (end === position) return ''
     this.take(end)
-    if (isAt(text, position, end, RECENT_NAMES[hash])) return RECENT_NAMES[hash]
-    const name = text.slice(position, end)
-    if (name.length <= LONGEST_RECENT_NAME) RECENT_NAMES[hash] = name
-    return name
+    return text.slice(position, end)
   }
 
   name(what: string): string {

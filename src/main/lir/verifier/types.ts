@@ -1,7 +1,7 @@
 import { isFloat, TYPES } from '../arithmetic'
 import type { Op, Operand, Signature, Type } from '../ir'
 import { OPS } from '../ops'
-import { OF_POINTER } from '../syntax/body'
+import { OF_POINTER } from '../syntax/op-syntax'
 import { NEVER, type Draft } from '../syntax/draft'
 import { alternatives, quote } from '../syntax/faults'
 import { fitInteger, fitLiteral, suits, withArticle } from '../syntax/literals'
