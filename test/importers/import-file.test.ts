@@ -126,6 +126,7 @@ test.each([
   ],
   ['a class file', '\xca\xfe\xba\xbe\0\0\0\x37', 'other', 'not text'],
   ['a first record that is half written', LOG.slice(0, 500), 'other', 'no complete record'],
+  ['a log with CR for line ends', 'Compiled method (c1)\r total in heap\r', 'dump', 'CR alone'],
   ['an empty file', '', 'other', 'empty']
 ])('says why %s gives nothing', async (_, data, kind, advice) => {
   const result = await importFile(save(Buffer.from(data, 'latin1')))

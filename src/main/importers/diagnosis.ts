@@ -7,8 +7,6 @@ export interface Diagnosis {
 
 export const HEAD_BYTES = 65_536
 
-export const UNFINISHED: Diagnosis = { dump: false, message: 'This file has no complete record so far.' }
-
 const HOTSPOT_FLAGS =
   'Add -XX:+UnlockDiagnosticVMOptions with -XX:+PrintAssembly for code (JDK 17 or later) or -XX:+PrintMethodData for profiles.'
 
@@ -52,7 +50,11 @@ export function isBinary(head: string): boolean {
   return start.includes('\0') && /[^\0]/.test(start)
 }
 
-export function diagnose(head: string): Diagnosis {
+export function diagnose(head: string, hasOpenRecord: boolean): Diagnosis {
+  if (/\r./.test(head) && !head.includes('\n') && !isBinary(head)) {
+    return { dump: hasOpenRecord, message: 'The lines of this file end in CR alone. Save it with LF or CRLF.' }
+  }
+  if (hasOpenRecord) return { dump: false, message: 'This file has no complete record so far.' }
   const cause = CAUSES.find(({ sign }) => sign.test(head))
   if (cause) return { dump: true, message: cause.message }
   if (!head.trim())

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises'
 import { type Contents, emptyContents } from '../model/contents'
 import { type Problem, UserError } from '../model/problem'
 import { appendContents, countItems } from './append'
-import { diagnose, HEAD_BYTES, isBinary, UNFINISHED } from './diagnosis'
+import { diagnose, HEAD_BYTES, isBinary } from './diagnosis'
 import { DamagedRecord, DumpRecord } from './importer'
 import { LimitExceeded } from './limits'
 import { admit, describeReadError, summarise } from './problems'
@@ -93,7 +93,7 @@ async function readText(text: TextFile, result: ImportResult, options: ImportOpt
   for (const problem of summarise(state.problems)) result.tail.problems.push(problem)
   if (!state.fruitful) {
     head ??= (await text.readAt(0, HEAD_BYTES)).toString('latin1')
-    const { dump, message } = settledState ? UNFINISHED : diagnose(head)
+    const { dump, message } = diagnose(head, settledState !== undefined)
     result.tail.problems.push({ file, line: null, severity: 'warning', message })
     result.kind = dump ? 'dump' : 'other'
   }

@@ -103,7 +103,8 @@ export class Scanner {
       if (length === null && !this.settled) return
       const { importer } = this.open
       this.open = null
-      const end = length === 0 ? nextLine(this.unread, 0) : (length ?? this.visibleBytes)
+      // At most one record opens on a line, or a long line would be searched again for each.
+      const end = Math.max(length ?? this.visibleBytes, nextLine(this.unread, 0))
       if (length !== 0) yield { ...this.position, importer, bytes: this.peek(end), finished: length !== null }
       this.skip(end)
     }

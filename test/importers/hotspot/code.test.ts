@@ -42,6 +42,11 @@ test('takes the parameters that JDK 25 leaves out from the XML', async () => {
   expect(detail.spans[0]).toMatchObject({ tag: 'entry check', start: 0, end: 16 })
 })
 
+test('opens a method whose name only the XML element has whole', async () => {
+  const { compilation, detail } = await open(fixture('hotspot/jdk25.xml').replace('area (10 bytes)', 'area (10 by'))
+  expect([compilation.method.name, detail.code.length]).toEqual(['demo.Workload$Rect.area()', 128])
+})
+
 // The figures of `gcd` are those of objdump on its hex.
 test('counts by section and class of instruction', async () => {
   const { statistics, instructions } = (await open(GCD)).compilation

@@ -62,12 +62,9 @@ function parseSection(text: string, name: string): { address: bigint; digits: nu
 
 /** `text` is the record as Latin-1. Program output may stand between any two fields. */
 export function parseHeader(text: string, facts: FileFacts): CodeHeader {
-  const title = decode(text.slice(0, text.search(/\[0x|$/)))
-  const colons = title.indexOf('::')
-  const nameStart = title.lastIndexOf(' ', colons) + 1
-  const end = colons < 0 ? null : NAME_END.exec(title.slice(colons))
-  const titled = end && parseJavaMethod(title.slice(nameStart, colons + end.index))
-  const { compileId, tier } = parseNumbers(title.slice(0, nameStart))
+  const { title, beforeName, name, end } = splitTitle(text)
+  const titled = end && parseJavaMethod(name)
+  const { compileId, tier } = parseNumbers(beforeName)
   const commented = parseMethodComment(text)
   const method = announcedMethod(facts, compileId) ?? reconcile(titled, commented)
   if (!method) throw new DamagedRecord('Skipped a compiled method whose name is damaged.')
@@ -78,6 +75,18 @@ export function parseHeader(text: string, facts: FileFacts): CodeHeader {
     tier,
     osrBci: end?.[1] ? Number(end[1]) : null
   }
+}
+
+export function parseCompileId(text: string): number | null {
+  return parseNumbers(splitTitle(text).beforeName).compileId
+}
+
+function splitTitle(text: string): { title: string; beforeName: string; name: string; end: RegExpExecArray | null } {
+  const title = decode(text.slice(0, text.search(/\[0x|$/)))
+  const colons = title.indexOf('::')
+  const nameStart = title.lastIndexOf(' ', colons) + 1
+  const end = colons < 0 ? null : NAME_END.exec(title.slice(colons))
+  return { title, beforeName: title.slice(0, nameStart), name: title.slice(nameStart, colons + (end?.index ?? 0)), end }
 }
 
 export function decode(latin1: string): string {

@@ -5,7 +5,7 @@ import { DamagedRecord, type DumpRecord, type Importer } from '../importer'
 import { nextLine } from '../lines'
 import { detectArchitecture } from './architecture'
 import { recoverBlocks } from './blocks'
-import { type CodeLayout, parseHeader, parseLayout } from './code-header'
+import { type CodeLayout, parseCompileId, parseHeader, parseLayout } from './code-header'
 import { type CodeLine, recoverHsdisBytes, recoverMachCode, splitAtAddresses } from './code-lines'
 import { parseComments, parseConstants, placeNotes } from './comments'
 import { divideCode } from './sections'
@@ -81,7 +81,7 @@ export const hotspotCode: Importer = {
   detail(record, { architecture, statistics, compileId }) {
     const listing = parseListing(record)
     const { text, layout, lines, code, verifiedEntry } = listing
-    if (layout.totalBytes !== statistics.totalBytes || parseHeader(text, {}).compileId !== compileId) {
+    if (layout.totalBytes !== statistics.totalBytes || parseCompileId(text) !== compileId) {
       throw new DamagedRecord('This is another compilation.')
     }
     const { spans } = divideCode(code, architecture, layout, verifiedEntry)
