@@ -52,6 +52,9 @@ test('follows nested and late inlining', async () => {
     ['a', 0, 8, 'demo.A.<init>()', true, 'intrinsic _dabs'],
     ['<init>', 2, 1, 'demo.A.a()', false, 'virtual call']
   ])
+  expect(await decisionsOf(`${nested}<failure reason='retry without escape analysis'/>${nested}`)).toEqual(
+    await decisionsOf(nested)
+  )
   expect(await decisionsOf(nested, 0)).toEqual([])
 })
 

@@ -87,6 +87,11 @@ class Task {
       case '/parse':
         this.frames.pop()
         return
+      case 'failure':
+        // C2 starts again with an optimisation switched off, and decides everything anew.
+        this.decisions.length = this.frames.length = 0
+        this.late = undefined
+        return
       case 'late_inline':
         this.late = { method: undefined, depth: -1, at: 0, calls: [element], decided: false }
         return
