@@ -3,6 +3,7 @@ import type { Contents } from '../model/contents'
 import type { PatchOffer, PatchRecord } from '../model/patch'
 import type { Executor, Limits, RunResult } from '../model/run'
 import type { Call, Program } from '../lir/ir'
+import type { Image } from '../x64/image'
 
 /** A LIR program as the common model sees it. */
 export interface Described {
@@ -15,8 +16,10 @@ export interface Described {
 export interface RunOptions extends Partial<Limits> {
   /** By default native where the host can, and else the interpreter. */
   executor?: Executor
-  /** Runs once to gather a profile, recompiles with it, and runs again. */
+  /** Gathers a profile, recompiles with it, and runs again. Both sides are counted in one run and timed in another. */
   pgo?: boolean
+  /** Edge counters go on from their counts after the last run, where they otherwise start at zero. */
+  keepEdgeCounts?: boolean
   /** Aborting rejects the run with the signal's reason. */
   signal?: AbortSignal
 }
@@ -31,6 +34,8 @@ export interface Execution extends Described {
 export interface Assembly extends Described {
   program: Program
   patchLog: PatchRecord[]
+  /** What a native run loads. */
+  readonly image: Image
   /** `offset` is that of an instruction in the function's `detail`. */
   offerPatches(func: string, offset: number): PatchOffer
   /** Each run starts on fresh memory. A call from a `; run:` line is held to its expectation. */

@@ -50,6 +50,6 @@ export interface RunResult {
   executor: Executor
   /** For a `; run:` line with `==`. */
   expectation: { line: number; expected: string; met: boolean } | null
-  /** Taken branches and jumps of LIR blocks; known when edges were counted. */
+  /** Jump instructions that were taken; counted in native runs that recompile with the profile. */
   takenBranches: number | null
 }

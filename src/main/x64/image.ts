@@ -3,6 +3,9 @@ import type { Program } from '../lir/ir'
 /** `r15` is the address of the data segment plus this tag. */
 export const POINTER_TAG = 1
 
+/** Element 0 of the pool, and of the arrays in it, lies this far from the array's untagged address. */
+export const POOL_ELEMENTS = 0x18
+
 /** In the data segment: the address of the routine that a trap calls. Its return address identifies the trap. */
 export const TRAP_SLOT = 0x18
 

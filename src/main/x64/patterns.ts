@@ -43,6 +43,14 @@ export function findEdgeCounters(code: Uint8Array, range: ByteRange = { start: 0
   return counters
 }
 
+// call [r15+disp32]
+const POOL_CALL: Form = { before: [0x41, 0xff, 0x97], displacementBytes: 4, after: [] }
+
+/** The pool offset of the call site that starts at `offset`. */
+export function callSiteAt(code: Uint8Array, offset: number): number | null {
+  return matchAny(code, offset, [POOL_CALL])?.displacement ?? null
+}
+
 function matchAny(
   code: Uint8Array,
   offset: number,

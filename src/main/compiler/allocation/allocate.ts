@@ -1,0 +1,78 @@
+import TinyQueue from 'tinyqueue'
+import { isFloat } from '../../lir/arithmetic'
+import { isCall } from '../constraints'
+import type { Graph } from '../graph'
+import {
+  argumentLocations,
+  CALLEE_SAVED,
+  FIRST_SLOT,
+  FLOAT_REGISTERS,
+  GENERAL_REGISTERS,
+  isRegister,
+  NOWHERE,
+  type Frame
+} from '../machine'
+import type { Lifetime } from './interval'
+import { buildLifetimes } from './lifetimes'
+import { LinearScan } from './linear-scan'
+import { computeLiveness } from './liveness'
+import { Resolver } from './resolve'
+import { Timeline } from './timeline'
+
+/** Gives every operand a location and the graph its frame. Needs the loops, and the slow paths last. */
+export function allocateRegisters(graph: Graph): void {
+  const timeline = new Timeline(graph)
+  const liveness = computeLiveness(graph)
+  const all = buildLifetimes(graph, liveness, timeline)
+  const live = all.lifetimes.filter((lifetime) => lifetime.first)
+  for (const registers of [GENERAL_REGISTERS, FLOAT_REGISTERS]) {
+    const ofClass = live.filter(({ register }) => isFloat(register.type) === (registers === FLOAT_REGISTERS))
+    new LinearScan(
+      ofClass.map(({ first }) => first!),
+      registers,
+      all,
+      timeline
+    ).run()
+  }
+  const slotCount = assignSlots(live.filter(isSpilled))
+  new Resolver(graph, all.lifetimes, liveness, timeline).run()
+  graph.frame = layOutFrame(graph, slotCount)
+}
+
+function isSpilled({ first }: Lifetime): boolean {
+  let interval = first
+  while (interval && interval.register !== NOWHERE) interval = interval.next
+  return interval !== null
+}
+
+/** A slot belongs to one lifetime from its first start to its last end. Returns how many there are. */
+function assignSlots(spilled: Lifetime[]): number {
+  const endOf = ({ ends }: Lifetime): number => ends[ends.length - 1]
+  const holders = new TinyQueue<Lifetime>([], (a, b) => endOf(a) - endOf(b))
+  for (const lifetime of spilled.sort((a, b) => a.starts[0] - b.starts[0])) {
+    const isFree = holders.length > 0 && endOf(holders.peek()!) <= lifetime.starts[0]
+    lifetime.slot = isFree ? holders.pop()!.slot : FIRST_SLOT + holders.length
+    holders.push(lifetime)
+  }
+  return holders.length
+}
+
+function layOutFrame({ blocks }: Graph, slotCount: number): Frame {
+  const isWritten = new Uint8Array(FIRST_SLOT)
+  let outgoingBytes = 0
+  let isLeaf = true
+  for (const { nodes } of blocks) {
+    for (const node of nodes) {
+      if (isRegister(node.resultLocation)) isWritten[node.resultLocation] = 1
+      if (!isCall(node)) continue
+      const locations = argumentLocations(node.name === 'icall' ? node.inputs.slice(1) : node.inputs)
+      outgoingBytes = Math.max(outgoingBytes, 8 * locations.filter((location) => !isRegister(location)).length)
+      isLeaf = false
+    }
+  }
+  const saved = CALLEE_SAVED.filter((register) => isWritten[register])
+  const sizeBytes = outgoingBytes + 8 * slotCount
+  // With the return address, the frame must be a multiple of 16 bytes at a call.
+  const padding = isLeaf ? 0 : (sizeBytes + 8 * saved.length + 8) % 16
+  return { saved, outgoingBytes, sizeBytes: sizeBytes + padding, isLeaf }
+}

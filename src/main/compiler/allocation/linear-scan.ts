@@ -1,0 +1,198 @@
+/*
+ * Linear scan with interval splitting, after Wimmer and Mössenböck. Intervals are taken in order of their start. Each
+ * gets a register for as long as one is free, and the rest of it is queued again. When none is free, the interval with
+ * the least use in the loop at hand goes to its slot, and is queued again for its next use. Splits move out of loops
+ * where they can. x86 reads most operands from memory, so a light value can stay in its slot through a whole loop.
+ */
+
+import TinyQueue from 'tinyqueue'
+import { constraintsOf } from '../constraints'
+import { FIRST_SLOT, NOWHERE, type Location } from '../machine'
+import type { Interval } from './interval'
+import type { Lifetimes } from './lifetimes'
+import { gapOf, NEVER, STEP, WRITE, type Timeline } from './timeline'
+
+/** Beyond this many, an interval gives up its register in a hole, so that each step takes bounded time. */
+const MAX_INACTIVE = 48
+
+/** How far ahead uses count towards the weight of a value that does not go round a loop. */
+const HORIZON = 64 * STEP
+
+/** Allocates one class of registers. */
+export class LinearScan {
+  private readonly unhandled: TinyQueue<Interval>
+  /** By machine register: the interval that is live in it. */
+  private readonly active = new Array<Interval | null>(FIRST_SLOT).fill(null)
+  /** Intervals that have a register, but are in a hole. */
+  private inactive: Interval[] = []
+
+  constructor(
+    intervals: Interval[],
+    private readonly registers: readonly Location[],
+    private readonly all: Lifetimes,
+    private readonly timeline: Timeline
+  ) {
+    this.unhandled = new TinyQueue(intervals, byStart)
+  }
+
+  run(): void {
+    for (let current = this.unhandled.pop(); current; current = this.unhandled.pop()) {
+      this.advanceTo(current.start)
+      this.allocate(current)
+    }
+  }
+
+  private advanceTo(position: number): void {
+    const { active } = this
+    for (const register of this.registers) {
+      const interval = active[register]
+      if (!interval || (interval.end > position && interval.advanceTo(position))) continue
+      active[register] = null
+      if (interval.end <= position) continue
+      if (this.inactive.length < MAX_INACTIVE) this.inactive.push(interval)
+      else this.unhandled.push(interval.split(position))
+    }
+    if (this.inactive.length === 0) return
+    this.inactive = this.inactive.filter((interval) => {
+      if (interval.end <= position) return false
+      if (!interval.advanceTo(position)) return true
+      active[interval.register] = interval
+      return false
+    })
+  }
+
+  private allocate(current: Interval): void {
+    const { start, end } = current
+    const { coldStart } = this.timeline
+    const needed = start < coldStart ? Math.min(end, coldStart) : end
+    let register = NOWHERE
+    let until = 0
+    for (const candidates of [this.hintsFor(current), this.registers]) {
+      for (let index = 0; index < candidates.length && until < needed; index++) {
+        const candidate = candidates[index]
+        const free = this.active[candidate] ? 0 : this.freeUntil(current, candidate)
+        if (free <= until) continue
+        register = candidate
+        until = free
+      }
+    }
+
+    if (until >= needed) return this.assignIfWorthwhile(current, register, until)
+    const firstUse = current.useFrom(start)
+    const reachesUse = until > firstUse
+    // A free register that is soon lost may be worse than a lasting one, such as one that survives a call.
+    const victim = this.cheapestToFree(current, reachesUse ? until : gapOf(start))
+    const isForced = !reachesUse && current.useFrom(start, current.lifetime.registerUses) < gapOf(start) + STEP
+    const weight = reachesUse ? this.weightAt(current, until) / 2 : this.weightAt(current, start)
+    if (victim && (isForced || (firstUse !== NEVER && victim.weight < weight))) this.takeOver(current, victim.register)
+    else if (reachesUse) this.assignIfWorthwhile(current, register, until)
+    else this.spill(current, start)
+  }
+
+  /** The registers that would save a move, best first. */
+  private hintsFor({ lifetime, start }: Interval): Location[] {
+    const hints = [lifetime.lastRegister]
+    const { partner } = lifetime
+    if (partner) hints.push(partner.lastRegister)
+    if (start % STEP === WRITE) {
+      const node = this.timeline.nodeAt(start)
+      const constraints = constraintsOf(node)
+      if (constraints.resultHint) hints.push(constraints.resultHint(node))
+      else if (node.addressAt < 0) {
+        for (const input of node.inputs.slice(0, constraints.commutes ? 2 : 1)) {
+          if (input.kind === 'register') hints.push(this.all.lifetimes[input.id].lastRegister)
+        }
+      }
+    }
+    hints.splice(start === 0 ? 0 : hints.length, 0, lifetime.hint)
+    if (partner) hints.push(partner.hint)
+    return hints.filter((hint) => this.registers.includes(hint))
+  }
+
+  /** The gap before which `current` must leave the register, whatever is live in it now. */
+  private freeUntil(current: Interval, register: Location): number {
+    let until = current.firstLiveAmong(this.all.clobbers[register])
+    for (const other of this.inactive)
+      if (other.register === register) until = Math.min(until, current.firstOverlap(other))
+    return gapOf(until)
+  }
+
+  /** Loading a value for one use that can read the slot gains nothing. */
+  private assignIfWorthwhile(current: Interval, register: Location, until: number): void {
+    const { start, previous, lifetime } = current
+    const use = current.useFrom(start)
+    const isReload = previous?.register === NOWHERE && start % STEP !== WRITE
+    const isOnlyUse = current.useFrom(use + 1) >= until && current.useFrom(start, lifetime.registerUses) >= until
+    const leavesLoop = use !== NEVER && (this.timeline.loopAt(use)?.start ?? -1) >= start
+    if (isReload && isOnlyUse && !leavesLoop) this.spill(current, use === NEVER ? start : use)
+    else this.assign(current, register, until)
+  }
+
+  private assign(current: Interval, register: Location, until: number): void {
+    current.register = current.lifetime.lastRegister = register
+    this.active[register] = current
+    if (until < current.end) this.unhandled.push(current.split(this.timeline.hoist(current.useBefore(until), until)))
+  }
+
+  /** Among the registers that `current` could keep beyond the gap `beyond`, the one whose holders weigh least. */
+  private cheapestToFree(current: Interval, beyond: number): { register: Location; weight: number } | null {
+    const gap = gapOf(current.start)
+    let cheapest = null
+    for (const register of this.registers) {
+      const holder = this.active[register]
+      if (holder && holder.useFrom(gap, holder.lifetime.registerUses) < gap + STEP) continue
+      if (gapOf(current.firstLiveAmong(this.all.clobbers[register])) <= beyond) continue
+      let weight = holder ? this.weightAt(holder, Math.max(gap, holder.start)) : 0
+      for (const other of this.inactive) {
+        const overlap = other.register === register ? current.firstOverlap(other) : NEVER
+        if (gapOf(overlap) <= beyond) weight += this.weightAt(other, overlap)
+      }
+      if (!cheapest || weight < cheapest.weight) cheapest = { register, weight }
+    }
+    return cheapest
+  }
+
+  /** How much a register is worth to a value around `position`: its uses, by frequency, per position that it takes. */
+  private weightAt(interval: Interval, position: number): number {
+    const { lifetime } = interval
+    const loop = this.timeline.loopAt(position)
+    const liveUntil = lifetime.ends[lifetime.rangeAt(position)]
+    const goesRound = loop !== null && liveUntil >= loop.end
+    const start = goesRound ? loop.start : gapOf(position)
+    const end = goesRound ? loop.end : Math.min(liveUntil, start + HORIZON)
+    // Of two values without a use in sight, the one that is needed later weighs less.
+    const nearness = 1e-6 / (interval.useFrom(position, lifetime.uses) - position + 1)
+    return lifetime.weightBetween(start, end) / (end - start) + nearness
+  }
+
+  private takeOver(current: Interval, register: Location): void {
+    const { start } = current
+    const holder = this.active[register]
+    if (holder) {
+      const gap = this.timeline.hoist(holder.useBefore(start, holder.lifetime.registerUses), start)
+      this.spill(gap > holder.start ? holder.split(gap) : holder, start)
+    }
+    this.inactive = this.inactive.filter((other) => {
+      const isInTheWay = other.register === register && current.firstOverlap(other) !== NEVER
+      if (isInTheWay) this.unhandled.push(other.split(start))
+      return !isInTheWay
+    })
+    this.assign(current, register, this.freeUntil(current, register))
+  }
+
+  /** Puts it in its slot, and queues it again for its first use in a later node than that at `position`. */
+  private spill(interval: Interval, position: number): void {
+    interval.register = NOWHERE
+    const use = interval.useFrom(gapOf(position) + STEP)
+    if (use !== NEVER) this.unhandled.push(interval.split(this.timeline.hoist(position, use)))
+  }
+}
+
+/** Of those that start together, the ones with a register in mind go first. */
+function byStart(a: Interval, b: Interval): number {
+  return (
+    a.start - b.start ||
+    Number(a.lifetime.hint === NOWHERE) - Number(b.lifetime.hint === NOWHERE) ||
+    a.lifetime.register.id - b.lifetime.register.id
+  )
+}

@@ -1,0 +1,15 @@
+import type { Program } from '../lir/ir'
+import type { Statics } from '../lir/statics'
+import type { Instruments } from '../model/run'
+import type { Training } from './training'
+
+/** All that compiling a function depends on, besides the function. */
+export interface Context {
+  program: Program
+  statics: Statics
+  instruments: Instruments
+  /** With it, blocks are laid out by weight and virtual calls are inlined. */
+  training: Training | null
+  /** With the instruction counters: also count the conditional jumps that are not taken. */
+  countFallThroughs: boolean
+}

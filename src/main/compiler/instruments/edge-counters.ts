@@ -1,0 +1,55 @@
+import type { Register } from '../../lir/ir'
+import { constraintsOf } from '../constraints'
+import type { Context } from '../context'
+import type { Block, Graph } from '../graph'
+import { RAX } from '../machine'
+import { edgeName, newProbe, type Probes } from './probes'
+
+/** As an edge counter's input, it says that `rax` must be saved. `r11` is the scratch register, and never live. */
+const LIVE_VALUE: Register = { kind: 'register', type: 'i64', name: 'live', id: -1 }
+
+/** Counts the function's entry and every edge that the user wrote. */
+export function addEdgeCounters(graph: Graph, _: Context, probes: Probes): void {
+  const { nodes } = graph.blocks[0]
+  probes.edgeNames.push('entry')
+  nodes.unshift(newProbe(graph, 'edge-counter', 'edge-counter', nodes[0].source, 'entry', 0))
+
+  const needRax = blocksThatNeedRax(graph)
+  for (const block of graph.blocks) {
+    for (const edge of block.edges) {
+      if (!edge.from) continue
+      const number = probes.edgeCounters.intern(
+        block,
+        edge,
+        (source) => probes.edgeNames.push(edgeName(source, graph.func)) - 1
+      )
+      const probe = newProbe(
+        graph,
+        'edge-counter',
+        'edge-counter',
+        block.terminator.source,
+        probes.edgeNames[number],
+        number
+      )
+      if (needRax.has(edge.to)) Object.assign(probe, { inputs: [LIVE_VALUE], locations: [RAX] })
+      edge.probes = [...edge.probes, probe]
+    }
+  }
+}
+
+/** The blocks from whose start some path reads `rax` before it writes it. */
+function blocksThatNeedRax({ blocks }: Graph): Set<Block> {
+  const needing = new Set<Block>()
+  const untouched = new Set<Block>()
+  for (const block of blocks) {
+    const first = block.nodes.find(
+      (node) =>
+        node.locations.includes(RAX) || node.resultLocation === RAX || constraintsOf(node).clobbers.includes(RAX)
+    )
+    if (!first) untouched.add(block)
+    else if (first.locations.includes(RAX)) needing.add(block)
+  }
+  for (const block of needing)
+    for (const predecessor of block.predecessors) if (untouched.has(predecessor)) needing.add(predecessor)
+  return needing
+}

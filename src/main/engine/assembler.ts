@@ -1,0 +1,90 @@
+import type { Context } from '../compiler/context'
+import { MAX_PROFILE_WIDTH } from '../compiler/instruments/method-profiles'
+import type { Call } from '../lir/ir'
+import { Parser } from '../lir/parser'
+import { layOutStatics } from '../lir/statics'
+import type { Patch } from '../model/patch'
+import { UserError, type Problem } from '../model/problem'
+import { NO_INSTRUMENTS, type Instruments } from '../model/run'
+import { parseCategory } from '../x64/categories'
+import type { Image } from '../x64/image'
+import type { Assembly, Execution, RunOptions } from './assembly'
+import { Build } from './build'
+import { CodeCache } from './compile'
+import { describe } from './describe'
+import { EdgeLedger } from './edge-ledger'
+import { edgeCountsOf, execute } from './execute'
+import { runRecompiled } from './recompile'
+
+export interface AssembleOptions {
+  instruments?: Partial<Instruments>
+  patches?: readonly Patch[]
+}
+
+/** Assembles one file again and again, compiling only the functions that changed. */
+export class Assembler {
+  private readonly parser = new Parser()
+  private readonly cache = new CodeCache()
+  private readonly ledger = new EdgeLedger()
+
+  /** The assembly is null if the text has errors. Throws a `UserError` for instruments that do not exist. */
+  assemble(
+    file: string,
+    text: string,
+    options: AssembleOptions = {}
+  ): { assembly: Assembly | null; problems: Problem[] } {
+    const instruments = checkInstruments(options.instruments ?? {})
+    const { program, problems } = this.parser.parse(file, text)
+    if (!program) return { assembly: null, problems }
+
+    const context: Context = {
+      program,
+      statics: layOutStatics(program),
+      instruments,
+      training: null,
+      countFallThroughs: false
+    }
+    const build = new Build(file, context, this.cache)
+    const patchLog = this.ledger.replay((reset) =>
+      (options.patches ?? []).map((patch) => build.patcher.apply(patch, reset))
+    )
+    const assembly: Assembly = {
+      ...describe(build, null, (func, edge) => (instruments.edgeCounters ? this.ledger.read(func, edge) : null)),
+      program,
+      patchLog,
+      get image(): Image {
+        return build.image
+      },
+      offerPatches: (func, offset) => build.patcher.offer(func, offset),
+      run: (call, runOptions = {}) =>
+        runOptions.pgo ? runRecompiled(build, call, runOptions) : this.run(build, call, runOptions)
+    }
+    return { assembly, problems }
+  }
+
+  private async run(build: Build, call: Call, options: RunOptions): Promise<Execution> {
+    const executed = await execute(build, call, options)
+    const counts = edgeCountsOf(executed)
+    for (const [name, func] of build.context.program.functions) {
+      const edges = counts.get(name)!
+      for (const [edge, count] of edges) {
+        edges.set(edge, count + ((options.keepEdgeCounts && this.ledger.read(func, edge)) || 0))
+        this.ledger.write(func, edge, edges.get(edge)!)
+      }
+    }
+    const described = describe(build, executed.readings, (func, edge) => counts.get(func.name)!.get(edge) ?? null)
+    return { ...described, run: executed.run, baseline: null }
+  }
+}
+
+function checkInstruments(given: Partial<Instruments>): Instruments {
+  const instruments: Instruments = {
+    ...NO_INSTRUMENTS,
+    ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined))
+  }
+  for (const width of [instruments.typeWidth, instruments.methodWidth]) {
+    if (Number.isInteger(width) && width >= 0 && width <= MAX_PROFILE_WIDTH) continue
+    throw new UserError(`A profile's width must be a whole number from 0 to ${MAX_PROFILE_WIDTH}, not ${width}.`)
+  }
+  return { ...instruments, count: [...new Set(instruments.count.map((category) => parseCategory(category).name))] }
+}

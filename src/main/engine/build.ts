@@ -1,0 +1,49 @@
+import type { Context } from '../compiler/context'
+import { NO_INSTRUMENTS } from '../model/run'
+import { parseCategory } from '../x64/categories'
+import type { Image } from '../x64/image'
+import { patchIncrements, type Region } from '../x64/increments'
+import { Linker, type LinkedFunction } from '../x64/linker'
+import { Patcher } from '../x64/patcher/patcher'
+import type { CodeCache, Compiled } from './compile'
+
+/** A program compiled in one context, and linked. Patches come first: once code has been asked for, it is final. */
+export class Build {
+  readonly compiled: readonly Compiled[]
+  readonly linker: Linker
+  readonly patcher: Patcher
+  private plain: Linker | null = null
+  private linkedImage: Image | null = null
+  private readonly finished = new Map<string, { code: Buffer; regions: Region[] }>()
+
+  constructor(
+    readonly file: string,
+    readonly context: Context,
+    private readonly cache: CodeCache
+  ) {
+    this.compiled = cache.compileProgram(context)
+    this.linker = new Linker(
+      context.program,
+      context.statics,
+      this.compiled.map(({ emitted }) => emitted)
+    )
+    this.patcher = new Patcher(this.linker, () => (this.plain ??= this.derive({ instruments: NO_INSTRUMENTS }).linker))
+  }
+
+  get image(): Image {
+    return (this.linkedImage ??= this.linker.image((name) => this.finish(this.linker.link(name)).code))
+  }
+
+  /** The same program, unpatched, in another context. */
+  derive(changes: Partial<Context>): Build {
+    return new Build(this.file, { ...this.context, ...changes }, this.cache)
+  }
+
+  /** The bytes that run, and the regions that their counters count. */
+  finish(linked: LinkedFunction): { code: Buffer; regions: Region[] } {
+    const { name } = linked.emitted.func
+    if (!this.finished.has(name))
+      this.finished.set(name, patchIncrements(linked, this.context.instruments.count.map(parseCategory)))
+    return this.finished.get(name)!
+  }
+}

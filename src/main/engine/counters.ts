@@ -1,0 +1,54 @@
+import type { Heat } from '../model/compilation'
+import type { Method } from '../model/method'
+import type { Counter } from '../model/profile'
+import type { Region } from '../x64/increments'
+import type { Build } from './build'
+import type { Reading, Readings } from './readings'
+
+export function lirMethod(name: string): Method {
+  const dot = name.indexOf('.')
+  const [holder, member] = [name.slice(0, Math.max(dot, 0)), name.slice(dot + 1)]
+  return { name, language: 'lir', package: '', holder, member, parameters: null, bytecodeBytes: null }
+}
+
+export function instructionGroup(category: string): string {
+  return `INSTRUCTION_COUNTER ${category}`
+}
+
+export function readInstructionCounters(build: Build, readings: Readings): Counter[] {
+  if (!readings.hasInstructionCounts) return []
+  return build.context.instruments.count.flatMap((category, index) =>
+    Array.from(build.linker.placements, ([name, { emitted }]): Counter => {
+      const { cells } = readings.byFunction.get(name)!
+      const value = emitted.counters.reduce((sum, increments) => sum + cells[increments[index].cell], 0n)
+      return { file: build.file, group: instructionGroup(category), name, value, method: lirMethod(name) }
+    })
+  )
+}
+
+export function readSnippetCounters({ file, context, linker }: Build, readings: Readings): Counter[] {
+  const { counterContext } = context.instruments
+  const counters = new Map<string, Counter>()
+  for (const [func, { emitted }] of linker.placements) {
+    const { cells } = readings.byFunction.get(func)!
+    for (const { symbol, root, cell } of emitted.probes.snippetCounters.values()) {
+      const key = counterContext ? `${symbol} @ ${root.name}` : symbol
+      const dot = key.indexOf('.')
+      const value = BigInt.asIntN(64, (counters.get(key)?.value ?? 0n) + cells[cell])
+      const method = counterContext ? lirMethod(root.name) : null
+      counters.set(key, { file, group: key.slice(0, dot), name: key.slice(dot + 1), value, method })
+    }
+  }
+  return [...counters.values()]
+}
+
+/** A region ran as often as its cell holds its increment. One without an increment has nothing that was asked for. */
+export function readHeat(categories: readonly string[], regions: readonly Region[], { cells }: Reading): Heat {
+  const ranges = regions.flatMap((region) => {
+    const increment = region.increments.find(({ amount }) => amount > 0)
+    if (!increment) return []
+    const times = Number(cells[increment.cell] / BigInt(increment.amount))
+    return region.ranges.map((range) => ({ ...range, times }))
+  })
+  return { basis: 'measured', categories: [...categories], ranges }
+}

@@ -1,0 +1,109 @@
+import { cursorOver, measure } from '../analysis/measure'
+import { lineOf } from '../compiler/phases'
+import type { Func } from '../lir/ir'
+import type { CodeBlock, Compilation, CompilationDetail, Heat, Phase, Span } from '../model/compilation'
+import { emptyContents } from '../model/contents'
+import type { LinkedFunction } from '../x64/linker'
+import type { Described } from './assembly'
+import type { Build } from './build'
+import { printPhases, printSpans, type Compiled } from './compile'
+import { lirMethod, readHeat, readInstructionCounters, readSnippetCounters } from './counters'
+import { readProfile } from './profiles'
+import type { Readings } from './readings'
+
+/** Null if the edge has not been counted. */
+export type EdgeCounts = (func: Func, edge: string) => number | null
+
+/** Turns a build, and what a run of it left in its instruments, into the common model. */
+export function describe(build: Build, readings: Readings | null, edgeCounts: EdgeCounts): Described {
+  const { file, context } = build
+  const heatOf = (linked: LinkedFunction): Heat | null => {
+    const { count } = context.instruments
+    if (!readings?.hasInstructionCounts || count.length === 0) return null
+    return readHeat(count, build.finish(linked).regions, readings.byFunction.get(linked.emitted.func.name)!)
+  }
+
+  const summarise = ({ emitted, measurements }: Compiled): Compilation => {
+    const { func, probes, snippets } = emitted
+    const linked = readings || build.patcher.hasChanged(func.name) ? build.linker.link(func.name) : null
+    const heat = linked && heatOf(linked)
+    const isAsCompiled = !linked || (!heat && linked.patched.length === 0)
+    const counters = probes.edgeNames.length > 0 ? build.patcher.edgeCounters(func.name) : []
+    return {
+      method: lirMethod(func.name),
+      origin: { file, format: 'lir', line: context.program.headerLines.get(func)!, startByte: 0, endByte: 0 },
+      compiler: 'lir',
+      tier: null,
+      compileId: null,
+      osrBci: null,
+      architecture: 'x64',
+      ...(isAsCompiled ? measurements : measure({ ...emitted, architecture: 'x64', code: linked.code, heat })),
+      edgeCounters: counters.map((counter) => ({ ...counter, count: edgeCounts(func, counter.edge!) })),
+      snippets
+    }
+  }
+
+  const contents = { ...emptyContents(file), compilations: build.compiled.map(summarise) }
+  if (readings)
+    contents.counters = [...readInstructionCounters(build, readings), ...readSnippetCounters(build, readings)]
+  if (readings && context.instruments.methodProfiles) {
+    contents.profiles = contents.compilations.map(({ method, origin }, index) => {
+      const { probes } = build.compiled[index].emitted
+      return { method, origin, ...readProfile(context, probes, readings, readings.byFunction.get(method.name)!) }
+    })
+  }
+
+  const detail = (name: string): CompilationDetail => {
+    const linked = build.linker.link(name)
+    const { func } = linked.emitted
+    const heat = heatOf(linked)
+    let spans: Span[] | undefined
+    let phases: Phase[] | undefined
+    return {
+      architecture: 'x64',
+      code: new Uint8Array(build.finish(linked).code),
+      address: 0n,
+      blocks: weighBlocks(linked, heat, edgeCounts),
+      notes: [],
+      heat,
+      patched: linked.patched,
+      get spans(): Span[] {
+        return (spans ??= printSpans(func, context).map(
+          ({ source, start, end, kind, tag, resumes, text, opId, block }) => {
+            const line = kind === 'alignment' ? null : lineOf(context.program, source)
+            return { start, end, kind, tag, resumes, text, opId, line, block }
+          }
+        ))
+      },
+      get phases(): Phase[] {
+        return (phases ??= printPhases(func, context))
+      }
+    }
+  }
+  return { contents, detail }
+}
+
+/** Frequencies come from the instruction counters and weights from the edge counters, where those ran. */
+function weighBlocks({ emitted }: LinkedFunction, heat: Heat | null, edgeCounts: EdgeCounts): CodeBlock[] {
+  const { func, probes, blocks } = emitted
+  const entries = edgeCounts(func, 'entry')
+  const ranges = heat?.categories.includes('all') ? heat.ranges : []
+  const firstRangeFrom = cursorOver(
+    ranges.map((range, index) => ({ start: ranges[index - 1]?.end ?? 0, end: range.end, range }))
+  )
+  // A frame that needs no instructions leaves the invocations uncounted; then the first code stands for them.
+  const invocations =
+    entries ?? (blocks.find((block) => block.end > (ranges[0]?.start ?? 0))?.loopDepth === 0 ? ranges[0]?.times : 0)
+  return blocks.map(({ edgeCounters, successors, ...block }) => {
+    const first = firstRangeFrom(block.start)?.range
+    const weightOf = (number: number): number | null => {
+      const count = number < 0 ? null : edgeCounts(func, probes.edgeNames[number])
+      return entries && count !== null ? count / entries : null
+    }
+    return {
+      ...block,
+      frequency: invocations && first && first.start < block.end ? first.times / invocations : null,
+      successors: successors.map(({ to, weight }, index) => ({ to, weight: weightOf(edgeCounters[index]) ?? weight }))
+    }
+  })
+}

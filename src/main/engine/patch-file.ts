@@ -1,0 +1,44 @@
+import { z } from 'zod'
+import type { Patch } from '../model/patch'
+import { UserError } from '../model/problem'
+
+const VERSION = 1
+
+const site = { function: z.string(), offset: z.int().nonnegative(), bytes: z.string() }
+
+export const PATCH: z.ZodType<Patch> = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('retarget-call'), ...site, target: z.string() }),
+  z.object({ kind: z.literal('set-immediate'), ...site, value: z.union([z.string(), z.int().transform(String)]) }),
+  z.object({ kind: z.literal('invert-branch'), ...site }),
+  z.object({ kind: z.literal('overwrite'), ...site, hex: z.string() }),
+  z.object({
+    kind: z.enum(['disable-edge-counter', 'enable-edge-counter', 'reset-edge-counter']),
+    function: z.string(),
+    edge: z.string()
+  })
+])
+
+const PATCH_FILE = z.object({ version: z.literal(VERSION), patches: z.array(PATCH) })
+
+/** Throws a `UserError` that names the file and what is wrong in it. */
+export function parsePatches(file: string, text: string): Patch[] {
+  let json: { version?: unknown } | null
+  try {
+    json = JSON.parse(text)
+  } catch (error) {
+    throw new UserError(`${file}: This is not a patch list: ${(error as Error).message}`)
+  }
+  if (typeof json?.version === 'number' && json.version > VERSION) {
+    throw new UserError(
+      `${file}: This patch list has version ${json.version}, from a newer Lirscope; this one reads version ${VERSION}.`
+    )
+  }
+  const { data, error } = PATCH_FILE.safeParse(json)
+  if (data) return data.patches
+  const [{ path, message }] = error.issues
+  throw new UserError(`${file}: This is not a patch list: ${z.core.toDotPath(path) || 'the top level'}: ${message}`)
+}
+
+export function printPatches(patches: readonly Patch[]): string {
+  return `${JSON.stringify({ version: VERSION, patches }, null, 2)}\n`
+}

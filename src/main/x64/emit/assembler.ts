@@ -1,0 +1,164 @@
+import { fillWithNops } from '../nops'
+import { templateOf, type Code, type Label, type Place, type Target } from './encoding'
+
+/** In the order of their encoding, in which the lowest bit negates. */
+export const FLAG_TESTS = [
+  'o',
+  'no',
+  'b',
+  'ae',
+  'e',
+  'ne',
+  'be',
+  'a',
+  's',
+  'ns',
+  'p',
+  'np',
+  'l',
+  'ge',
+  'le',
+  'g'
+] as const
+
+export type FlagTest = (typeof FLAG_TESTS)[number]
+
+export function negate(test: FlagTest): FlagTest {
+  return FLAG_TESTS[FLAG_TESTS.indexOf(test) ^ 1]
+}
+
+/** Four bytes of the code to which linking adds the offset of the target. */
+export interface Relocation {
+  offset: number
+  target: Target
+}
+
+/** A branch or an alignment: its size is known only when all offsets are. */
+interface Elastic {
+  position: number
+  sizeBytes: number
+  /** Null for an alignment. */
+  to: Label | null
+  test: FlagTest | null
+  alignment: number
+}
+
+const SHORT_BRANCH_BYTES = 2
+
+/** Collects instructions, then gives each branch its shortest form. iced's block encoder would not tell the offsets. */
+export class Assembler {
+  private bytes = Buffer.allocUnsafe(1024)
+  private length = 0
+  private readonly elastics: Elastic[] = []
+  /** Four-byte distances, each from `from` to `to`, written at `at`. */
+  private readonly distances: { at: Label; from: Label; to: Label }[] = []
+  private readonly targets: { at: Label; target: Target }[] = []
+  /** For each number of elastics, their bytes. */
+  private growth: number[] = []
+
+  newLabel(): Label {
+    return { position: -1, elastics: -1 }
+  }
+
+  bind(label: Label): Label {
+    label.position = this.length
+    label.elastics = this.elastics.length
+    return label
+  }
+
+  here(): Label {
+    return { position: this.length, elastics: this.elastics.length }
+  }
+
+  emit(code: Code, first?: Place, second?: Place, immediate = 0n): void {
+    const { bytes, displacementBytes, immediateBytes } = templateOf(code, first, second)
+    const start = this.reserve(bytes.length)
+    for (let index = 0; index < bytes.length; index++) this.bytes[start + index] = bytes[index]
+    const immediateAt = this.length - immediateBytes
+    if (immediateBytes === 8) this.bytes.writeBigInt64LE(immediate, immediateAt)
+    else if (immediateBytes > 0)
+      this.bytes.writeIntLE(Number(BigInt.asIntN(8 * immediateBytes, immediate)), immediateAt, immediateBytes)
+
+    const memory = typeof first === 'object' ? first : typeof second === 'object' ? second : null
+    if (!memory || displacementBytes === 0) return
+    const position = immediateAt - displacementBytes
+    this.bytes.writeIntLE(memory.displacement, position, displacementBytes)
+    if (memory.target) this.targets.push({ at: { position, elastics: this.elastics.length }, target: memory.target })
+    if (memory.label)
+      this.distances.push({ at: { position, elastics: this.elastics.length }, from: this.here(), to: memory.label })
+  }
+
+  /** With a null test, an unconditional one. */
+  jump(test: FlagTest | null, to: Label): void {
+    this.elastics.push({ position: this.length, sizeBytes: SHORT_BRANCH_BYTES, to, test, alignment: 0 })
+  }
+
+  align(alignment: number): void {
+    this.elastics.push({ position: this.length, sizeBytes: 0, to: null, test: null, alignment })
+  }
+
+  word(bits: bigint): void {
+    const at = this.reserve(8)
+    this.bytes.writeBigInt64LE(bits, at)
+  }
+
+  distance(from: Label, to: Label): void {
+    this.distances.push({ at: this.here(), from, to })
+    this.reserve(4)
+  }
+
+  finish(): { code: Buffer; relocations: Relocation[] } {
+    while (this.relax());
+    const code = Buffer.alloc(this.offsetOf(this.here()))
+    let copied = 0
+    this.elastics.forEach((elastic, index) => {
+      this.bytes.copy(code, copied + this.growth[index], copied, elastic.position)
+      copied = elastic.position
+      this.writeElastic(code, elastic, copied + this.growth[index])
+    })
+    this.bytes.copy(code, copied + this.growth[this.elastics.length], copied, this.length)
+    for (const { at, from, to } of this.distances)
+      code.writeInt32LE(this.offsetOf(to) - this.offsetOf(from), this.offsetOf(at))
+    return { code, relocations: this.targets.map(({ at, target }) => ({ offset: this.offsetOf(at), target })) }
+  }
+
+  /** Only after `finish`. */
+  offsetOf(label: Label): number {
+    return label.position + this.growth[label.elastics]
+  }
+
+  private reserve(sizeBytes: number): number {
+    if (this.length + sizeBytes > this.bytes.length) this.bytes = Buffer.concat([this.bytes], 4 * this.bytes.length)
+    return (this.length += sizeBytes) - sizeBytes
+  }
+
+  /** Widens the short branches that do not reach, and tells whether there were any. None shrinks, so this ends. */
+  private relax(): boolean {
+    let grown = 0
+    this.growth = [0]
+    for (const elastic of this.elastics) {
+      if (!elastic.to) elastic.sizeBytes = -(elastic.position + grown) & (elastic.alignment - 1)
+      this.growth.push((grown += elastic.sizeBytes))
+    }
+    let widened = false
+    this.elastics.forEach((elastic, index) => {
+      if (!elastic.to || elastic.sizeBytes !== SHORT_BRANCH_BYTES) return
+      const distance = this.offsetOf(elastic.to) - (elastic.position + this.growth[index + 1])
+      if (distance >= -128 && distance <= 127) return
+      elastic.sizeBytes = elastic.test ? 6 : 5
+      widened = true
+    })
+    return widened
+  }
+
+  private writeElastic(code: Buffer, { sizeBytes, to, test }: Elastic, start: number): void {
+    const end = start + sizeBytes
+    if (!to) return fillWithNops(code, start, end)
+    const isShort = sizeBytes === SHORT_BRANCH_BYTES
+    if (!test) code[start] = isShort ? 0xeb : 0xe9
+    else if (isShort) code[start] = 0x70 + FLAG_TESTS.indexOf(test)
+    else code.writeUInt16BE(0x0f80 + FLAG_TESTS.indexOf(test), start)
+    const distanceBytes = isShort ? 1 : 4
+    code.writeIntLE(this.offsetOf(to) - end, end - distanceBytes, distanceBytes)
+  }
+}
