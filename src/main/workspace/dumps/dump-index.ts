@@ -1,5 +1,6 @@
 import { EventEmitter, once } from 'node:events'
 import { extname, normalize, resolve, sep } from 'node:path'
+import { setFlagsFromString } from 'node:v8'
 import { compareText } from '../../analysis/collections'
 import { Joiner } from '../../analysis/join'
 import type { Compilation, CompilationDetail } from '../../model/compilation'
@@ -43,6 +44,7 @@ export interface IndexEvents {
 
 /** Up to here, starting threads takes longer than they save. */
 const SMALL_INPUT_BYTES = 32 * 2 ** 20
+const HUGE_INPUT_BYTES = 2 ** 30
 const PROGRESS_MILLISECONDS = 100
 
 /** The dumps under some files and folders, joined. Paths keep the spelling in which they were added. */
@@ -67,7 +69,7 @@ export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
     const reservedLanes = options.watch ? 1 : 0
     this.ignored = new Set(options.ignore?.map((path) => resolve(path)))
     this.workers = options.readers ?? new WorkerReaders(options.watch)
-    this.queue = new ReadQueue((totalBytes) => this.readersFor(totalBytes), reservedLanes, {
+    this.queue = new ReadQueue((totalBytes) => this.prepareFor(totalBytes), reservedLanes, {
       updated: (file, wasDump) => {
         if (wasDump || file.kind !== 'other' || this.isNamed(file.path)) this.changed()
       },
@@ -231,6 +233,12 @@ export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
 
   private isNamed(path: string): boolean {
     return this.roots.has(path) || this.attachments.has(path)
+  }
+
+  private prepareFor(totalBytes: number): Readers {
+    // V8 lets garbage grow to several times the live data, which for a huge index is gigabytes.
+    if (totalBytes > HUGE_INPUT_BYTES) setFlagsFromString('--heap-growing-percent=25')
+    return this.readersFor(totalBytes)
   }
 
   private readersFor(totalBytes: number): Readers {
