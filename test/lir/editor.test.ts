@@ -195,3 +195,7 @@ describe('format', () => {
 test('the language description comes from the op table', () => {
   expect(describeLanguage().terminators).toEqual(['jump', 'branch', 'switch', 'return', 'trap'])
 })
+
+test('no keyword is offered where a field is being named', () => {
+  expect(complete('class A {\n  \n}', { line: 2, column: 3 }).items).toEqual([])
+})

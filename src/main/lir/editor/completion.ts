@@ -32,7 +32,7 @@ export function complete(text: string, position: Position): Completions {
   const document = new Document(lines.join('\n'))
   const found = document.occurrenceAt(range)
   if (found) return { range, items: itemsFor(document, found, before) }
-  const isOutside = before.trim() === '' && document.sectionAt(document.offsetOf(range))?.header?.kind !== 'class'
+  const isOutside = before.trim() === ''
   const words = isOutside ? KEYWORDS : /^[^;=(]+:\s*$/.test(before) && !before.includes('{') ? ['cold'] : []
   return { range, items: words.map((label) => ({ label, kind: 'keyword', detail: '', documentation: '' })) }
 }
