@@ -44,7 +44,7 @@ describe('the window', () => {
 
   test('exports the workspace, the filter and one method', async () => {
     await workbench.pane('methods').locator('input:not([type=checkbox])').fill('MEGA')
-    await workbench.pane('methods').getByRole('option', { name: 'Workload.mega' }).click()
+    await workbench.pane('methods').getByText('mega', { exact: true }).click()
     await eventually(() => workbench.pane('profile').textContent()).toContain('megamorphic')
 
     const { compilations } = JSON.parse(await exported('Whole workspace', 'json', 'workspace.json'))
@@ -93,7 +93,7 @@ describe('the window', () => {
     await workbench.answerDialogs(file)
     await workbench.command('Open Saved Report')
     await workbench.pane('methods').locator('input:not([type=checkbox])').fill('Workload.bits')
-    await workbench.pane('methods').getByRole('option', { name: 'Workload.bits' }).click()
+    await workbench.pane('methods').getByText('bits', { exact: true }).click()
     await eventually(() => workbench.pane('statistics').textContent()).toContain('138')
 
     await choose('before', 'baseline.json')
@@ -121,7 +121,7 @@ test('a browser gets its export as a download', async () => {
 test('the HTML works offline, sorts and filters', async () => {
   const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium', args: OFFLINE })
   try {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 1900 }, offline: true })
+    const page = await browser.newPage({ viewport: { width: 1280, height: 1500 }, offline: true })
     const events: string[] = []
     page.on('request', (request) => request.isNavigationRequest() || events.push(request.url()))
     page.on('console', (message) => events.push(message.text())).on('pageerror', (error) => events.push(error.message))
@@ -129,7 +129,7 @@ test('the HTML works offline, sorts and filters', async () => {
       const file = join(folder, `${name}.html`)
       execFileSync(process.execPath, [CLI, ...args, '-o', file])
       await page.goto(pathToFileURL(file).href)
-      await page.screenshot({ path: join(ROOT, 'out/screenshots', `${name}.png`), fullPage: true })
+      await page.screenshot({ path: join(ROOT, 'out/screenshots', `${name}.png`) })
     }
 
     await open('reports-html', 'report', BEFORE)

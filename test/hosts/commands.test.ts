@@ -224,7 +224,7 @@ test.each([
   [['report', DUMP, 'missing'], 'Cannot read missing'],
   [['report', () => folderWith()], 'Nothing readable'],
   [['report', 'LICENSE'], 'LICENSE: '],
-  [['report', DUMP, '--method', 'mgea'], '"mega"'],
+  [['report', DUMP, '--method', 'megga'], '"mega"'],
   [['report', GCD, '-o', 'missing/out.json'], 'Cannot write missing/out.json: no such file'],
   [['report', GCD, '-o', 'resources'], 'Cannot write resources'],
   [['asm', 'test/fixtures/dart/sizes.json'], 'no machine code'],

@@ -50,6 +50,12 @@ test.each(['resources/sample-dump', 'resources/examples', 'test/fixtures/dart'])
   }
 )
 
+test('a baseline without code shows no lines, rather than all lines as new', async () => {
+  const baseline = saved((await lirscope('report', 'resources/sample-dump', '--format', 'json')).stdout)
+  const { methods } = await lirscopeJson('diff', baseline, 'resources/sample-dump', '--method', 'mega')
+  expect(methods).toMatchObject([{ status: 'same', code: null }])
+})
+
 describe('a report of version 1', () => {
   const text = readFileSync(VERSION_1, 'utf8')
 

@@ -18,6 +18,10 @@ export function count(value: number | bigint): string {
   return String(value).replace(/\B(?=(?:\d{3})+$)/g, ',')
 }
 
+export function quantity(value: number, noun: string): string {
+  return `${count(value)} ${noun}${value === 1 ? '' : 's'}`
+}
+
 export function signed(value: number | bigint): string {
   return `${value > 0 ? '+' : ''}${count(value)}`
 }

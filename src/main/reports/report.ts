@@ -1,3 +1,4 @@
+import { sumBy } from '../analysis/collections'
 import type { Comparison } from '../analysis/diff/comparison'
 import { filterSurvey, type Filter } from '../analysis/filter'
 import type { Compilation, CompilationDetail } from '../model/compilation'
@@ -31,15 +32,26 @@ export interface Report {
 /** What a format writes. `focused` says that the user asked for these methods, which are then shown in full. */
 export type Subject = { focused: boolean } & ({ report: Report } | { comparison: Comparison })
 
+/** The ops of more LIR code than this take longer to print than to compile, so only its bytes are kept. */
+const MAX_LAID_OUT_BYTES = 100_000
+
 /** @param code Whose machine code to load. That of a dump means reading its record again. */
 export async function gatherReport(source: Source, filter: Filter, code: 'none' | 'lir' | 'all'): Promise<Report> {
   const survey = filterSurvey(source.survey(), filter)
   const details = new Map<Compilation, CompilationDetail>()
-  for (const { method, compilations } of code === 'none' ? [] : survey.methods) {
-    if (code === 'lir' && method.language !== 'lir') continue
-    for (const each of compilations) if (mayHaveDetail(each)) details.set(each, await source.detail(each))
+  const wanted = survey.methods
+    .filter(({ method }) => code === 'all' || (code === 'lir' && method.language === 'lir'))
+    .flatMap(({ compilations }) => compilations.filter(mayHaveDetail))
+  const isBrief = code === 'lir' && sumBy(wanted, (each) => each.statistics.totalBytes) > MAX_LAID_OUT_BYTES
+  for (const compilation of wanted) {
+    const detail = await source.detail(compilation)
+    details.set(compilation, isBrief && !detail.heat ? bareDetail(compilation, detail.code) : detail)
   }
   return { survey, filter, details, run: null, trials: [], patches: [], baseline: null }
+}
+
+export function bareDetail({ architecture }: Compilation, code: Uint8Array): CompilationDetail {
+  return { architecture, code, address: 0n, spans: [], blocks: [], notes: [], phases: [], heat: null }
 }
 
 /** Dart's sizes file has nothing but sizes. */

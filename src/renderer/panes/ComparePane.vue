@@ -8,6 +8,7 @@ import RaceSection from '../reports/RaceSection.vue'
 import { sideMenu } from '../reports/side-menu'
 import SideBySide from '../reports/SideBySide.vue'
 import { useComparison } from '../stores/comparison'
+import { preferences } from '../stores/preferences'
 import { formatNumber, formatPercent } from '../ui/format'
 import { showMenu } from '../ui/menu'
 import VirtualList from '../ui/VirtualList.vue'
@@ -86,6 +87,9 @@ function offerSides(side: (typeof SIDES)[number], { currentTarget }: MouseEvent)
         >
           {{ view.problems.length }} ⚠
         </span>
+        <span v-if="preferences.hideLibraries && !view.canRace" class="badge dim" title="As in the method list"
+          >no libraries</span
+        >
         <span class="spacer" />
         <input
           v-if="!view.canRace"
@@ -148,7 +152,7 @@ function offerSides(side: (typeof SIDES)[number], { currentTarget }: MouseEvent)
           <p v-if="comparison.changeFailure" class="empty error">{{ comparison.changeFailure }}</p>
           <template v-else-if="tab === 'Code'">
             <SideBySide v-if="change?.code" :rows="change.code" />
-            <p v-else-if="change" class="empty">Neither side has machine code for this method.</p>
+            <p v-else-if="change" class="empty">A side has no machine code for this method.</p>
           </template>
           <div v-else-if="tab === 'Ops'" class="pane-body">
             <p v-if="(change ?? view).ops.length === 0" class="empty">No op changed in size or number.</p>

@@ -2,7 +2,7 @@
  * Machine code side by side, so that one changed instruction is one changed row. Instructions are lined up without
  * their jump targets; labels are then given to rows, and so mean the same place on both sides.
  */
-import type { CompilationDetail, Note } from '../../model/compilation'
+import type { CompilationDetail, Note, Span } from '../../model/compilation'
 import type { Language } from '../../model/method'
 import { decode, isX86, type DecodedInstruction } from '../../x64/decoder'
 import { groupBy } from '../collections'
@@ -83,7 +83,7 @@ function linesOf(detail: CompilationDetail, language: Language): Line[] {
       indexAt.set(offset, lines.length)
       if (span?.kind === 'alignment' || mnemonic === 'nop') continue
       const isLocal = flow !== 'call' && target !== null && target >= 0 && target < code.length
-      const referent = referentOf(notes.get(offset) ?? [], language)
+      const referent = language === 'lir' ? symbolsOf(span) : referentOf(notes.get(offset) ?? [])
       const text = isLocal ? mnemonic : normalised(instruction, detail, language, referent)
       lines.push({ offset, text, tag: span?.tag ?? '', target: isLocal ? target : null })
     }
@@ -91,12 +91,16 @@ function linesOf(detail: CompilationDetail, language: Language): Line[] {
   return lines.map((line) => ({ ...line, target: indexAt.get(line.target) ?? null }))
 }
 
+/** What a LIR op reaches through the pool: its callee, its trap, or the things whose address it takes. */
+function symbolsOf(span: Span | undefined): string {
+  return span?.text.match(/&[^\s,()[\]]+|(?<=\bcall )[^\s(]+|(?<=^trap ).+/g)?.join(' ') ?? ''
+}
+
 /** How Graal names a call's target: `{Field[name=X, …`, `{Stub<X>…` or `{HotSpotMethod<X>}`. */
 const GRAAL_TARGET = /^\{(?:Field\[name=(?:\w+::){0,9}(\w+)|\w+<(.{1,300}?)>(?!\())/
 
 /** Of the VMs, only Graal's notes stand exactly at their instruction. */
-function referentOf(notes: readonly Note[], language: Language): string {
-  if (language === 'lir') return notes[0]?.text ?? ''
+function referentOf(notes: readonly Note[]): string {
   const [, field, method] = notes.map(({ text }) => GRAAL_TARGET.exec(text)).find(Boolean) ?? []
   return withoutRunSpecifics(field ?? method ?? '')
 }

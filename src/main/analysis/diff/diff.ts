@@ -36,14 +36,17 @@ export async function compare(sides: Sides<Side>, focused = false): Promise<Diff
   const loadCode = async (change: MethodChange): Promise<void> => {
     const pair = changes.get(change)
     if (!pair || change.code) return
-    change.code = compareCode(await detailsOf(pair, sides), methodOf(pair).language)
+    const details = await detailsOf(pair, sides)
+    // Beside a report that was saved without its code, every line would look new.
+    if (details.before?.code.length === 0 || details.after?.code.length === 0) return
+    change.code = compareCode(details, methodOf(pair).language)
     if (change.status === 'same' && change.code?.some((row) => row.status !== 'same')) change.status = 'changed'
   }
   // An edited constant changes no statistic. A VM's code is full of constants that differ in every run; LIR's is not.
   for (const [change, pair] of changes) {
     if (change.status !== 'same' || methodOf(pair).language !== 'lir') continue
     const { before, after } = await detailsOf(pair, sides)
-    if (before && after && Buffer.compare(before.code, after.code) !== 0) await loadCode(change)
+    if (before?.spans.length && after?.spans.length && !isIdentical(before, after)) await loadCode(change)
   }
 
   const [olds, news] = [before, after].map((units) => sumStatistics(compilationsOf(units).map((it) => it.statistics)))
@@ -64,6 +67,11 @@ export async function compare(sides: Sides<Side>, focused = false): Promise<Diff
     problems: [...sides.before.survey.problems, ...sides.after.survey.problems]
   }
   return { comparison, loadCode }
+}
+
+/** Equal bytes may still call different functions, through the same slot of the pool. */
+function isIdentical(a: CompilationDetail, b: CompilationDetail): boolean {
+  return Buffer.compare(a.code, b.code) === 0 && a.spans.every(({ text }, index) => text === b.spans[index]?.text)
 }
 
 const WHOLE_PROGRAM = '(whole program)'

@@ -24,13 +24,14 @@ const MARKS = { same: '', changed: '~', added: '+', removed: '−' }
 
 export function* write(subject: Subject, { top = MAX_ROWS }: FormatOptions): Iterable<string> {
   const { title, facts, notes, tables, cards } = outlineOf(subject)
-  const shown = tables.filter(isShown)
+  const shown = tables.filter(isShown).sort((a, b) => Number(Boolean(a.shown)) - Number(Boolean(b.shown)))
+  const leading = shown.filter((table) => !table.shown).length
   const details = fitting(cards.slice(0, MAX_CARDS), MAX_BYTES_OF_CARDS, (card, index) => {
     return cardOf(card(), subject.focused || index < 3)
   })
   const sections = fitting(shown, MAX_BYTES_OF_TABLES, (table, index, room) => {
     const body = tableOf(table, top, Math.min(room * 0.8, MAX_TABLE_BYTES))
-    return markup`<section id="table-${index}" data-table="${table.id}"><h2>${table.title} <small>${count(table.rows.length)}</small></h2>${body}</section>`
+    return markup`<section id="table-${index}" class="${isNarrow(table) && 'narrow'}" data-table="${table.id}"><h2>${table.title} <small>${count(table.rows.length)}</small></h2>${body}</section>`
   })
   const links = shown
     .slice(0, Math.min(sections.length, 20))
@@ -49,14 +50,20 @@ ${links}${details.length > 0 && markup`<a href="#details">In detail</a>`}</nav>
     .filter((table) => table.chart)
     .slice(0, 2)
     .map(chartOf)}</div>
-${sections}${leftOut(shown.length - sections.length, 'tables')}
+${sections.slice(0, leading)}
 ${cards.length > 0 && markup`<section id="details"><h2>Methods in detail <small>${count(details.length)}</small></h2>${details}${leftOut(cards.length - details.length, 'smaller methods')}</section>`}
+${sections.slice(leading)}${leftOut(shown.length - sections.length, 'tables')}
 </main><script>${new Markup(script)}</script></body></html>
 `.source
 }
 
 function isShown({ shown, rows }: Table): boolean {
   return shown !== 'on-request' && rows.length > 0
+}
+
+/** Two such tables stand side by side. */
+function isNarrow({ columns, rows }: Table): boolean {
+  return columns.length <= 5 && rows.every((row) => row.join('').length < 70)
 }
 
 /** Renders the items in order, for as long as they fit. */
@@ -96,6 +103,7 @@ function cellOf(cell: Cell, kind: ColumnKind): Markup {
   const text = formatCell(cell, kind)
   if (kind === 'text') return markup`<td class="t">${text}`
   if (kind === 'change' && Number(cell)) return markup`<td class="${Number(cell) > 0 ? 'up' : 'down'}">${text}`
+  if (kind === 'share' && Number(cell) >= 0.005) return markup`<td class="bar" style="--share:${text}">${text}`
   return markup`<td>${text}`
 }
 

@@ -17,6 +17,8 @@ import { problemTable } from './survey'
 export function outlineComparison(comparison: Comparison, focused: boolean): Outline {
   const { before, after, growth, methods, table, budget } = comparison
   const withCode = methods.filter((change) => change.before ?? change.after)
+  // Where there is code, the profiles of everything that was never compiled would bury it.
+  const telling = before.compilations + after.compilations > 0 ? withCode : methods
   // The card of a single method says the same.
   const shown = focused && methods.length === 1 ? 'on-request' : undefined
   const tally = (status: string): number => withCode.filter((change) => change.status === status).length
@@ -60,13 +62,13 @@ export function outlineComparison(comparison: Comparison, focused: boolean): Out
         ...tallyChangeTable('program-ops', 'Change by op in the whole program', 'Op', table?.ops ?? []),
         note: tableNote ?? undefined
       },
-      { ...profileChangeTable(withCode.length > 0 ? withCode : methods), id: '', shown },
+      { ...profileChangeTable(telling), id: '', shown },
       { ...profileChangeTable(methods), shown: 'on-request' },
       counterChangeTable(comparison.counters),
       problemTable(comparison.problems)
     ],
     mainTables: ['methods', 'profiles', 'counters'],
-    cards: methods.map((change) => (): Card => cardOf(change))
+    cards: (focused ? methods : telling).map((change) => (): Card => cardOf(change))
   }
 }
 
@@ -190,11 +192,12 @@ function cardOf(change: MethodChange): Card {
     summary: [variant, status, sizes, describeGrowth(growth, before?.bytes ?? 0), ...standings]
       .filter(Boolean)
       .join(' · '),
-    left: [
-      tallyChangeTable('', 'Change by op', 'Op', change.ops),
-      tallyChangeTable('', 'Change by mnemonic', 'Mnemonic', change.mnemonics)
-    ].map((table, index): Table => (index > 0 ? { ...table, shown: 'in-html' } : table)),
-    right: [profileRows(change.profile), counterChangeTable(change.counters)],
+    left: [tallyChangeTable('', 'Change by op', 'Op', change.ops)],
+    right: [
+      profileRows(change.profile),
+      counterChangeTable(change.counters),
+      { ...tallyChangeTable('', 'Change by mnemonic', 'Mnemonic', change.mnemonics), shown: 'in-html' }
+    ],
     code: change.code
   }
 }

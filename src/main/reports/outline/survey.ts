@@ -6,7 +6,7 @@ import { sumTallies, totalStatistics, type Totals } from '../../analysis/statist
 import type { Compilation, CompilationDetail } from '../../model/compilation'
 import type { Problem } from '../../model/problem'
 import type { MethodEntry } from '../../model/survey'
-import { count } from '../cells'
+import { count, quantity } from '../cells'
 import { profilesOf, type Report } from '../report'
 import { compiledOf, edgeCounterTable, methodTable, opTable, sourceTable, tallyTable } from './code-tables'
 import { tabulate, type Card, type Fact, type Outline, type Table } from './outline'
@@ -121,9 +121,9 @@ function cardOf(entry: MethodEntry, compilation?: Compilation, detail?: Compilat
   const isOwn = ({ compileId }: { compileId: number }): boolean => !compilation || compileId === compilation.compileId
   const summary = [
     compilation && [variantOf(compilation), compilation.compileId].join(' #').replace(/ #$/, ''),
-    compilation && `${count(compilation.statistics.totalBytes)} bytes`,
-    compilation?.instructions && `${count(compilation.instructions)} instructions`,
-    profile && `${count(profile.invocations)} invocations, ${count(profile.backedges)} back edges`,
+    compilation && quantity(compilation.statistics.totalBytes, 'byte'),
+    compilation?.instructions && quantity(compilation.instructions, 'instruction'),
+    profile && `${quantity(profile.invocations, 'invocation')}, ${quantity(profile.backedges, 'back edge')}`,
     profileMatch === 'attached' && 'profile from another run',
     profileMatch === 'ambiguous' && `${entry.candidates.length} profiles could be its own`
   ]

@@ -2,7 +2,7 @@ import { extname } from 'node:path'
 import { TextFile } from '../../importers/text-file'
 import { UserError } from '../../model/problem'
 import type { Source } from '../../model/survey'
-import type { Report } from '../../reports/report'
+import { bareDetail, type Report } from '../../reports/report'
 import { attempt } from '../failures'
 
 /** Below the longest string that V8 can make. */
@@ -31,9 +31,8 @@ export async function openSavedReport(file: string): Promise<Report> {
 
 /** Where the report has no code, a compilation opens empty. */
 export function sourceOfReport({ survey, details }: Report): Source {
-  const nothing = { code: new Uint8Array(), address: 0n, spans: [], blocks: [], notes: [], phases: [], heat: null }
   return {
     survey: () => survey,
-    detail: async (compilation) => details.get(compilation) ?? { ...nothing, architecture: compilation.architecture }
+    detail: async (compilation) => details.get(compilation) ?? bareDetail(compilation, new Uint8Array())
   }
 }
