@@ -1,8 +1,36 @@
+import { basename } from 'node:path'
 import vue from '@vitejs/plugin-vue'
 import { defineConfig } from 'electron-vite'
+import type { Plugin } from 'vite'
+
+/**
+ * Makes each `?modulePath` import, a worker or a child process, an entry of the main build. electron-vite would bundle
+ * it apart, and then fails on a worker that names another, as the engine's does.
+ */
+function modulePathEntries(): Plugin {
+  const [suffix, prefix] = ['?modulePath', '\0module-path:']
+  return {
+    name: 'module-path-entries',
+    enforce: 'pre',
+    resolveId: {
+      order: 'pre',
+      async handler(source, importer) {
+        const entry = source.endsWith(suffix) && (await this.resolve(source.slice(0, -suffix.length), importer))
+        return entry ? prefix + entry.id : null
+      }
+    },
+    load(id) {
+      if (!id.startsWith(prefix)) return null
+      const fileName = `${basename(id, '.ts')}.js`
+      this.emitFile({ type: 'chunk', id: id.slice(prefix.length), fileName, preserveSignature: 'strict' })
+      return `import { join } from 'node:path'; export default join(import.meta.dirname, '${fileName}')`
+    }
+  }
+}
 
 export default defineConfig({
   main: {
+    plugins: [modulePathEntries()],
     build: {
       target: 'node20',
       rolldownOptions: {

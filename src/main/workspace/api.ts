@@ -1,3 +1,4 @@
+import { authoringService } from './authoring/service'
 import { languageService } from './authoring/language-service'
 import { documentsService } from './documents/service'
 import { dumpsService } from './dumps/service'
@@ -15,6 +16,7 @@ const SERVICES = {
   inspection: inspectionService,
   documents: documentsService,
   language: languageService,
+  authoring: authoringService,
   files: filesService
 }
 

@@ -6,7 +6,7 @@ import { VersionedFile } from './versioned-file'
 
 export const TIMEOUT_SECONDS = z.number().positive().max(86_400)
 
-const TABLE_WIDTH = z.int().min(0).max(8)
+const TABLE_WIDTH = z.int().min(0).max(64)
 
 export const INSTRUMENTS = z.object({
   count: z.array(z.string().max(64)).max(64),

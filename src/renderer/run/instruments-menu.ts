@@ -44,10 +44,12 @@ export function instrumentActions(instruments: Instruments): [MenuAction[], Menu
   async function askForWidth(key: (typeof WIDTHS)[number][0], title: string): Promise<void> {
     const text = await prompt({
       title,
-      label: 'From 0 to 8; what does not fit counts as overflow',
+      label: 'From 0 to 64; what does not fit counts as overflow',
       value: `${instruments[key]}`
     })
-    if (text !== null) await setInstruments({ [key]: Number(text) })
+    if (text === null) return
+    if (!/^\s*\d+\s*$/.test(text) || Number(text) > 64) throw new Error(`Give a whole number from 0 to 64, not "${text}".`)
+    await setInstruments({ [key]: Number(text) })
   }
 
   const categories = Array.from(CATEGORIES, ([name, title]) => ({

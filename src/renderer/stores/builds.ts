@@ -15,12 +15,10 @@ export const useBuilds = defineStore('builds', () => {
   const accept = (state: BuildState): void => void states.set(state.documentId, state)
   onEvent('build', accept)
   void api.authoring.states().then(
-    (all) => all.forEach(accept),
-    () => {}
+    (all) => all.forEach(accept)
   )
   void api.authoring.instruments().then(
-    (stored) => (instruments.value = stored),
-    () => {}
+    (stored) => (instruments.value = stored)
   )
 
   async function setInstruments(changes: Partial<Instruments>): Promise<void> {

@@ -85,7 +85,7 @@ export class EngineSession {
     this.cancel()
     const { signal } = (this.running = new AbortController())
     try {
-      good.execution = await good.assembly.run(call, { ...options, signal })
+      good.execution = await good.assembly.run(call, { ...options, signal, keepEdgeCounts: true })
       return { contents: good.execution.contents, report: reportOn(good.execution) }
     } catch (error) {
       if (signal.aborted) return null

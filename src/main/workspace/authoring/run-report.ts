@@ -3,6 +3,7 @@ import type { Contents } from '../../model/contents'
 import type { RunResult } from '../../model/run'
 
 const COUNTER_GROUP = 'INSTRUCTION_COUNTER '
+const INSTRUMENT_TAG = '<instrument:'
 
 /** A run in a few figures. */
 export interface RunReport {
@@ -22,7 +23,11 @@ export function reportOn({ run, contents, baseline }: Execution): RunReport {
     const category = group.slice(COUNTER_GROUP.length)
     counts.set(category, (counts.get(category) ?? 0n) + value)
   }
-  const bytes = contents.compilations.reduce((sum, { statistics }) => sum + statistics.totalBytes, 0)
+  let bytes = 0
+  for (const { statistics } of contents.compilations) {
+    bytes += statistics.totalBytes
+    for (const entry of statistics.entries) if (entry.name.startsWith(INSTRUMENT_TAG)) bytes -= entry.bytes
+  }
   return { run, bytes, counts, baseline: baseline && reportOn(baseline) }
 }
 

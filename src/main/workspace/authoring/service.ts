@@ -1,12 +1,11 @@
-import { readFile } from 'node:fs/promises'
 import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
 import { parsePatches, PATCH, printPatches } from '../../engine/patch-file'
 import type { Patch, PatchRecord } from '../../model/patch'
 import { UserError } from '../../model/problem'
 import { DOCUMENT_ID } from '../documents/service'
-import { attempt } from '../failures'
 import { PATH } from '../path-guard'
+import { readText } from '../reports/lir-file'
 import { defineService, procedure } from '../service'
 import { INSTRUMENTS, TIMEOUT_SECONDS } from '../settings'
 import { Builds } from './builds'
@@ -80,7 +79,7 @@ export const authoringService = defineService((workspace) => {
 
     /** Adds a saved list to the log, leaving out the patches that are there already. */
     loadPatches: procedure([DOCUMENT_ID, PATH], async (id, path) => {
-      const loaded = parsePatches(path, await attempt(`open ${path}`, () => readFile(paths.check(path), 'utf8')))
+      const loaded = parsePatches(path, await readText(paths.check(path)))
       const present = documents.get(id).record.patches
       const added = loaded.filter((patch) => !present.some((other) => isDeepStrictEqual(patch, other)))
       await setPatches(id, [...present, ...added])

@@ -3,6 +3,7 @@ import { EventEmitter } from 'node:events'
 import { basename, parse } from 'node:path'
 import { watch, type FSWatcher } from 'chokidar'
 import { UserError } from '../../model/problem'
+import { readText } from '../reports/lir-file'
 import type { Workspace } from '../workspace'
 import { digest, Document, readDocument, type DocumentInfo } from './document'
 import { Records, type DocumentRecord } from './records'
@@ -72,6 +73,11 @@ export class Documents extends EventEmitter<{ change: [Document]; close: [Docume
   async openFile(path: string): Promise<string> {
     const text = await readDocument(path)
     this.remember(path)
+    if (text.includes('\uFFFD')) {
+      const message = `${path} is not UTF-8, so it opens as a copy: saving it in place would damage it.`
+      this.workspace.notify({ severity: 'warning', message })
+      return this.openText(basename(path), await readText(path), { replaceable: true })
+    }
     const open = this.all().find(({ record }) => record.path === path)
     if (!open) return this.create({ name: basename(path), path, text, savedDigest: digest(text) })
     this.activate(open.id)

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { z } from 'zod'
-import type { Patch } from '../../model/patch'
+import { PATCH } from '../../engine/patch-file'
 import type { Notice } from '../events'
 import { VersionedFile } from '../versioned-file'
 
@@ -15,7 +15,7 @@ const RECORD = z.object({
   text: z.string(),
   /** Of the text as last loaded or saved. */
   savedDigest: z.string(),
-  patches: z.array(z.custom<Patch>()).default([]),
+  patches: z.array(PATCH).default([]),
   /** Orders the tabs. */
   openedAt: z.number()
 })

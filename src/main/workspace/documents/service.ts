@@ -21,7 +21,6 @@ export const documentsService = defineService((workspace) => {
     edit: procedure([DOCUMENT_ID, TEXT], (id, text) => documents.update(documents.get(id), { text })),
     close: procedure([DOCUMENT_ID], (id) => documents.close(documents.get(id))),
 
-    openFile: procedure([PATH], (path) => documents.openFile(paths.check(path))),
     openText: procedure([PATH, TEXT], (name, text) => documents.openText(name, text, { replaceable: false })),
 
     /** The user opened these in an earlier session. */

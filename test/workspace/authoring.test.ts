@@ -1,0 +1,180 @@
+import { once } from 'node:events'
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { CAN_RUN_NATIVELY } from '../../src/main/runtime/native'
+import { folderWith } from '../support/dumps'
+import { openWorkspace } from '../support/workspace'
+
+const PROGRAM = `snippet half(x: i64) -> i64 {
+entry:
+  y = sar x, 1
+  return y
+}
+func halves(a: i64, b: i64) -> i64 {
+entry:
+  p = expand half(a)
+  q = expand half(b)
+  r = div p, q
+  r = add r, 1000
+  return r
+}
+func spin() {
+entry:
+  jump entry
+}
+; run: halves(40, 8) == 1005
+`
+
+async function open(text = PROGRAM) {
+  const session = await openWorkspace()
+  const { api, workspace } = session
+  const id = await api.documents.openText('a.lir', text)
+  await api.authoring.settled(id)
+  const source = () => workspace.sources.get(id)
+  const detail = (name) =>
+    source().detail(
+      source()
+        .survey()
+        .methods.find(({ method }) => method.name === name).compilations[0]
+    )
+  const edit = (next) => api.documents.edit(id, next).then(() => api.authoring.settled(id))
+  const run = async (target, options = {}) => (await api.authoring.run(id, { target, ...options }))?.run
+  return { ...session, id, source, detail, edit, run }
+}
+
+test('a document is a source that follows its edits and goes with it', async () => {
+  const { api, workspace, id, source } = await open()
+  const names = () =>
+    source()
+      .survey()
+      .methods.map(({ method }) => method.name)
+  expect(names()).toEqual(['halves', 'spin'])
+  await Promise.all([1, 2, 3].map((number) => api.documents.edit(id, PROGRAM.replace('spin', `spin${number}`))))
+  await api.authoring.settled(id)
+  expect(names()).toEqual(['halves', 'spin3'])
+  await api.documents.close(id)
+  expect(workspace.sources.find(id)).toBeUndefined()
+})
+
+test('broken text keeps the last good code, marked stale, and does not run', async () => {
+  const { workspace, id, source, detail, edit, run } = await open()
+  const { code } = await detail('halves')
+  const isStale = () => workspace.sources.list().find((info) => info.id === id).stale
+  await edit(PROGRAM.replace('div p', 'dvi p'))
+  expect(isStale()).toBe(true)
+  expect(source().survey().problems).toMatchObject([{ file: 'a.lir', line: 10, severity: 'error' }])
+  expect((await detail('halves')).code).toEqual(code)
+  await expect(run(18)).rejects.toThrow(/^a\.lir:10: /)
+  await edit(PROGRAM)
+  expect(isStale()).toBe(false)
+})
+
+test('runs give results, expectations and traps with their line', async () => {
+  const { run } = await open()
+  expect(await run(18)).toMatchObject({ result: '1005', expectation: { line: 18, met: true } })
+  expect(await run('halves(-40, 8)', { executor: 'interpreter' })).toMatchObject({
+    result: '995',
+    executor: 'interpreter'
+  })
+  expect((await run('halves(1, 1)')).trap).toEqual({ kind: 'division-by-zero', line: 10 })
+  await expect(run('halves(1)')).rejects.toThrow('argument')
+  await expect(run(3)).rejects.toThrow('Line 3 is not a "; run:" line.')
+})
+
+test('a run can be cancelled, and edits go on while it lasts', async () => {
+  const { api, id, edit, run } = await open()
+  const spinning = run('spin()', { timeoutSeconds: 600 })
+  expect((await edit(`\n${PROGRAM}`)).outline.runs).toEqual([{ line: 19, func: 'halves', call: 'halves(40, 8)' }])
+  await api.authoring.cancel(id)
+  expect(await spinning).toBeUndefined()
+})
+
+test('the line of a snippet adds up its expansions, even when only it is in view', async () => {
+  const { api, id, run } = await open()
+  await run(18)
+  // sar r64, 1 is three bytes.
+  expect(await api.authoring.lineCosts(id, 3, 3)).toEqual([
+    { line: 3, bytes: 6, executed: CAN_RUN_NATIVELY ? 2 : null }
+  ])
+})
+
+test('sizes leave the instruments out, and an unknown category changes nothing', async () => {
+  const { api, id, detail } = await open()
+  const sizes = await api.authoring.sizes(id)
+  const instruments = await api.authoring.instruments()
+  expect((await detail('halves')).code.length).toBeGreaterThan(sizes.get('halves'))
+  await expect(api.authoring.setInstruments({ ...instruments, count: ['imull'] })).rejects.toThrow(
+    'Did you mean "imul"?'
+  )
+  expect(await api.authoring.instruments()).toEqual(instruments)
+  await api.authoring.setInstruments({ ...instruments, count: [], snippetCounters: false, methodProfiles: false })
+  await api.authoring.settled(id)
+  expect((await detail('halves')).code.length).toBe(sizes.get('halves'))
+})
+
+describe('patches', () => {
+  async function openAtAddition() {
+    const session = await open()
+    const { start } = (await session.detail('halves')).spans.find(({ line, kind }) => line === 11 && kind === 'op')
+    const offer = await session.api.authoring.offerPatches(session.id, 'halves', start)
+    const log = async () => (await session.api.authoring.settled(session.id)).patchLog
+    return { ...session, offer, log }
+  }
+
+  test('are logged, saved, undone, loaded and restored', async () => {
+    const { api, workspace, stateFolder, id, offer, log } = await openAtAddition()
+    await api.authoring.patch(id, { kind: 'set-immediate', value: '2000', ...offer.site })
+    const patched = await log()
+    expect(patched).toMatchObject([
+      { before: expect.stringMatching(/e8030000$/), after: expect.stringMatching(/d0070000$/) }
+    ])
+
+    const path = join(folderWith(), 'a.patches')
+    writeFileSync(path, await api.authoring.printPatches(id))
+    workspace.paths.allow(path)
+    await api.authoring.undoPatch(id, 0)
+    expect(await log()).toEqual([])
+    await api.authoring.loadPatches(id, path)
+    await api.authoring.loadPatches(id, path)
+    expect(await log()).toEqual(patched)
+
+    await workspace.close()
+    expect((await (await openWorkspace(stateFolder)).api.authoring.settled(id)).patchLog).toEqual(patched)
+  })
+
+  test('a refused one is not kept, but one that an edit invalidates is, with the reason', async () => {
+    const { api, id, offer, log, edit } = await openAtAddition()
+    await expect(api.authoring.patch(id, { kind: 'invert-branch', ...offer.site })).rejects.toThrow(
+      'invert-branch at halves+'
+    )
+    expect(await log()).toEqual([])
+    await api.authoring.patch(id, { kind: 'set-immediate', value: '2000', ...offer.site })
+    await edit(PROGRAM.replace('r, 1000', 'r, 1001'))
+    expect(await log()).toMatchObject([{ refusal: expect.any(String), after: '' }])
+  })
+})
+
+test('restoring a workspace assembles but does not run', async () => {
+  const { workspace, stateFolder, id, run, source } = await open()
+  await run(18)
+  expect(source().survey().methods[0].profile?.invocations).toBe(1)
+  await workspace.close()
+  const next = await openWorkspace(stateFolder)
+  await next.api.authoring.settled(id)
+  const { methods, counters } = next.workspace.sources.get(id).survey()
+  expect([methods[0].method.name, methods[0].profile, counters]).toEqual(['halves', null, []])
+})
+
+test('when the engine dies in a run, the user is told and the next request works', async () => {
+  const started = once(process, 'worker')
+  const { notices, detail, run } = await open()
+  const [worker] = await started
+  const spinning = expect(run('spin()', { timeoutSeconds: 600 })).rejects.toThrow('The engine stopped')
+  const { code } = await detail('halves')
+  await worker.terminate()
+  await spinning
+  expect(notices).toEqual([expect.stringMatching(/^The engine stopped .* and restarts/)])
+  expect((await detail('halves')).code).toEqual(code)
+  expect((await run(18)).result).toBe('1005')
+})
