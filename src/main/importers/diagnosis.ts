@@ -10,6 +10,8 @@ export const HEAD_BYTES = 65_536
 const HOTSPOT_FLAGS =
   'Add -XX:+UnlockDiagnosticVMOptions with -XX:+PrintAssembly for code (JDK 17 or later) or -XX:+PrintMethodData for profiles.'
 
+export const HOW_TO_DUMP = `For HotSpot: ${HOTSPOT_FLAGS} For Graal: -Dgraal.Dump=:1 -Dgraal.PrintCFG=true. For Dart: --disassemble --code_comments.`
+
 /** The first row whose sign is in the head of the file explains it. */
 const CAUSES: readonly { sign: RegExp; message: string }[] = [
   {
@@ -70,6 +72,6 @@ export function diagnose(head: string, hasOpenRecord: boolean): Diagnosis {
   }
   return {
     dump: false,
-    message: `This file has no Graal, HotSpot or Dart output. For HotSpot: ${HOTSPOT_FLAGS} For Graal: -Dgraal.Dump=:1 -Dgraal.PrintCFG=true. For Dart: --disassemble --code_comments.`
+    message: `This file has no Graal, HotSpot or Dart output. ${HOW_TO_DUMP}`
   }
 }

@@ -1,5 +1,5 @@
 import { compareText, groupBy } from '../../analysis/collections'
-import { diagnose } from '../../importers/diagnosis'
+import { HOW_TO_DUMP } from '../../importers/diagnosis'
 import type { Problem } from '../../model/problem'
 import type { DumpFile } from './dump-file'
 import type { Root } from './root'
@@ -21,7 +21,7 @@ export function problemsOfCancelledFiles(files: ReadonlySet<DumpFile>): Problem[
 export function problemOfBarrenRoot({ path, kind }: Root): Problem {
   if (kind === 'missing')
     return { file: path, line: null, severity: 'error', message: 'There is no such file or folder.' }
-  const message = diagnose('text').message.replace('This file', 'This folder')
+  const message = `This folder has no Graal, HotSpot or Dart output. ${HOW_TO_DUMP}`
   return { file: path, line: null, severity: 'warning', message }
 }
 
