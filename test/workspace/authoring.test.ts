@@ -6,15 +6,15 @@ import { CAN_RUN_NATIVELY } from '../../src/main/runtime/native'
 import { folderWith } from '../support/dumps'
 import { openWorkspace } from '../support/workspace'
 
-const PROGRAM = `snippet half(x: i64) -> i64 {
+const PROGRAM = `snippet quarter(x: i64) -> i64 {
 entry:
-  y = sar x, 1
+  y = sar x, 2
   return y
 }
-func halves(a: i64, b: i64) -> i64 {
+func ratio(a: i64, b: i64) -> i64 {
 entry:
-  p = expand half(a)
-  q = expand half(b)
+  p = expand quarter(a)
+  q = expand quarter(b)
   r = div p, q
   r = add r, 1000
   return r
@@ -23,7 +23,7 @@ func spin() {
 entry:
   jump entry
 }
-; run: halves(40, 8) == 1005
+; run: ratio(40, 8) == 1005
 `
 
 async function open(text = PROGRAM) {
@@ -49,22 +49,22 @@ test('a document is a source that follows its edits and goes with it', async () 
     source()
       .survey()
       .methods.map(({ method }) => method.name)
-  expect(names()).toEqual(['halves', 'spin'])
+  expect(names()).toEqual(['ratio', 'spin'])
   await Promise.all([1, 2, 3].map((number) => api.documents.edit(id, PROGRAM.replace('spin', `spin${number}`))))
   await api.authoring.settled(id)
-  expect(names()).toEqual(['halves', 'spin3'])
+  expect(names()).toEqual(['ratio', 'spin3'])
   await api.documents.close(id)
   expect(workspace.sources.find(id)).toBeUndefined()
 })
 
 test('broken text keeps the last good code, marked stale, and does not run', async () => {
   const { workspace, id, source, detail, edit, run } = await open()
-  const { code } = await detail('halves')
+  const { code } = await detail('ratio')
   const isStale = () => workspace.sources.list().find((info) => info.id === id).stale
   await edit(PROGRAM.replace('div p', 'dvi p'))
   expect(isStale()).toBe(true)
   expect(source().survey().problems).toMatchObject([{ file: 'a.lir', line: 10, severity: 'error' }])
-  expect((await detail('halves')).code).toEqual(code)
+  expect((await detail('ratio')).code).toEqual(code)
   await expect(run(18)).rejects.toThrow(/^a\.lir:10: /)
   await edit(PROGRAM)
   expect(isStale()).toBe(false)
@@ -73,19 +73,19 @@ test('broken text keeps the last good code, marked stale, and does not run', asy
 test('runs give results, expectations and traps with their line', async () => {
   const { run } = await open()
   expect(await run(18)).toMatchObject({ result: '1005', expectation: { line: 18, met: true } })
-  expect(await run('halves(-40, 8)', { executor: 'interpreter' })).toMatchObject({
+  expect(await run('ratio(-40, 8)', { executor: 'interpreter' })).toMatchObject({
     result: '995',
     executor: 'interpreter'
   })
-  expect((await run('halves(1, 1)')).trap).toEqual({ kind: 'division-by-zero', line: 10 })
-  await expect(run('halves(1)')).rejects.toThrow('argument')
+  expect((await run('ratio(1, 1)')).trap).toEqual({ kind: 'division-by-zero', line: 10 })
+  await expect(run('ratio(1)')).rejects.toThrow('argument')
   await expect(run(3)).rejects.toThrow('Line 3 is not a "; run:" line.')
 })
 
 test('a run can be cancelled, and edits go on while it lasts', async () => {
   const { api, id, edit, run } = await open()
   const spinning = run('spin()', { timeoutSeconds: 600 })
-  expect((await edit(`\n${PROGRAM}`)).outline.runs).toEqual([{ line: 19, func: 'halves', call: 'halves(40, 8)' }])
+  expect((await edit(`\n${PROGRAM}`)).outline.runs).toEqual([{ line: 19, func: 'ratio', call: 'ratio(40, 8)' }])
   await api.authoring.cancel(id)
   expect(await spinning).toBeUndefined()
 })
@@ -93,31 +93,50 @@ test('a run can be cancelled, and edits go on while it lasts', async () => {
 test('the line of a snippet adds up its expansions, even when only it is in view', async () => {
   const { api, id, run } = await open()
   await run(18)
-  // sar r64, 1 is three bytes.
+  // sar r64, imm8 is four bytes.
   expect(await api.authoring.lineCosts(id, 3, 3)).toEqual([
-    { line: 3, bytes: 6, executed: CAN_RUN_NATIVELY ? 2 : null }
+    { line: 3, bytes: 8, executed: CAN_RUN_NATIVELY ? 2 : null }
   ])
 })
 
-test('sizes leave the instruments out, and an unknown category changes nothing', async () => {
-  const { api, id, detail } = await open()
-  const sizes = await api.authoring.sizes(id)
+test('an unknown category changes nothing', async () => {
+  const { api } = await open()
   const instruments = await api.authoring.instruments()
-  expect((await detail('halves')).code.length).toBeGreaterThan(sizes.get('halves'))
   await expect(api.authoring.setInstruments({ ...instruments, count: ['imull'] })).rejects.toThrow(
     'Did you mean "imul"?'
   )
   expect(await api.authoring.instruments()).toEqual(instruments)
-  await api.authoring.setInstruments({ ...instruments, count: [], snippetCounters: false, methodProfiles: false })
-  await api.authoring.settled(id)
-  expect((await detail('halves')).code.length).toBe(sizes.get('halves'))
+})
+
+test('hiding the instruments changes the code that is shown, but no size or count, in any example', async () => {
+  const { api, workspace } = await open()
+  const instruments = await api.authoring.instruments()
+  for (const { name } of await api.documents.examples()) {
+    const id = await api.documents.openExample(name)
+    const measure = async (visible) => {
+      await api.authoring.setInstruments({ ...instruments, visible })
+      const { outline } = await api.authoring.settled(id)
+      const { counts } = await api.authoring.run(id, { target: outline.runs[0].line })
+      const lines = (await api.authoring.lineCosts(id, 1, 1000)).map(({ line, executed }) => [line, executed])
+      const shown = workspace.sources
+        .get(id)
+        .survey()
+        .methods.map(({ method, compilations }) => [method.name, compilations[0].statistics.totalBytes])
+      return { shown: new Map(shown), figures: { counts, lines, sizes: await api.authoring.sizes(id) } }
+    }
+    const [hidden, visible] = [await measure(false), await measure(true)]
+    expect(hidden.figures, name).toEqual(visible.figures)
+    expect(hidden.shown).toEqual(hidden.figures.sizes)
+    expect(visible.shown).not.toEqual(hidden.shown)
+    await api.documents.close(id)
+  }
 })
 
 describe('patches', () => {
   async function openAtAddition() {
     const session = await open()
-    const { start } = (await session.detail('halves')).spans.find(({ line, kind }) => line === 11 && kind === 'op')
-    const offer = await session.api.authoring.offerPatches(session.id, 'halves', start)
+    const { start } = (await session.detail('ratio')).spans.find(({ line, start, end }) => line === 11 && end > start)
+    const offer = await session.api.authoring.offerPatches(session.id, 'ratio', start)
     const log = async () => (await session.api.authoring.settled(session.id)).patchLog
     return { ...session, offer, log }
   }
@@ -146,7 +165,7 @@ describe('patches', () => {
   test('a refused one is not kept, but one that an edit invalidates is, with the reason', async () => {
     const { api, id, offer, log, edit } = await openAtAddition()
     await expect(api.authoring.patch(id, { kind: 'invert-branch', ...offer.site })).rejects.toThrow(
-      'invert-branch at halves+'
+      'invert-branch at ratio+'
     )
     expect(await log()).toEqual([])
     await api.authoring.patch(id, { kind: 'set-immediate', value: '2000', ...offer.site })
@@ -163,7 +182,7 @@ test('restoring a workspace assembles but does not run', async () => {
   const next = await openWorkspace(stateFolder)
   await next.api.authoring.settled(id)
   const { methods, counters } = next.workspace.sources.get(id).survey()
-  expect([methods[0].method.name, methods[0].profile, counters]).toEqual(['halves', null, []])
+  expect([methods[0].method.name, methods[0].profile, counters]).toEqual(['ratio', null, []])
 })
 
 test('when the engine dies in a run, the user is told and the next request works', async () => {
@@ -171,10 +190,10 @@ test('when the engine dies in a run, the user is told and the next request works
   const { notices, detail, run } = await open()
   const [worker] = await started
   const spinning = expect(run('spin()', { timeoutSeconds: 600 })).rejects.toThrow('The engine stopped')
-  const { code } = await detail('halves')
+  const { code } = await detail('ratio')
   await worker.terminate()
   await spinning
   expect(notices).toEqual([expect.stringMatching(/^The engine stopped .* and restarts/)])
-  expect((await detail('halves')).code).toEqual(code)
+  expect((await detail('ratio')).code).toEqual(code)
   expect((await run(18)).result).toBe('1005')
 })

@@ -15,7 +15,9 @@ export const INSTRUMENTS = z.object({
   edgeCounters: z.boolean(),
   methodProfiles: z.boolean(),
   typeWidth: TABLE_WIDTH,
-  methodWidth: TABLE_WIDTH
+  methodWidth: TABLE_WIDTH,
+  /** Whether the views show the instruments' own code, or only what it measures. */
+  visible: z.boolean().default(false)
 })
 
 /** The settings that the renderer may change. Paths do not belong here: restoring one counts as opening it. */
@@ -38,11 +40,18 @@ const SETTINGS = z.object({
   dumpFolders: z.array(z.string()).default([]),
   activeDocument: z.string().nullable().default(null),
   attachedDumps: z.array(z.string()).default([]),
-  instruments: INSTRUMENTS.default({ ...NO_INSTRUMENTS, count: ['all'], snippetCounters: true, methodProfiles: true }),
+  instruments: INSTRUMENTS.default({
+    ...NO_INSTRUMENTS,
+    count: ['all'],
+    snippetCounters: true,
+    methodProfiles: true,
+    visible: false
+  }),
   recentFiles: z.array(z.string()).default([]),
   window: z.object({ width: z.int(), height: z.int(), maximized: z.boolean() }).nullable().default(null)
 })
 
+export type InstrumentChoice = z.infer<typeof INSTRUMENTS>
 export type Preferences = z.infer<typeof PREFERENCES>
 export type SettingValues = z.infer<typeof SETTINGS>
 

@@ -36,7 +36,7 @@ onMounted(() => {
     guides: { indentation: false },
     folding: false,
     wordWrap: 'on',
-    wrappingIndent: 'indent',
+    wrappingIndent: 'same',
     hideCursorInOverviewRuler: true,
     contextmenu: false,
     fixedOverflowWidgets: true,

@@ -16,7 +16,12 @@ export class DocumentText {
     onEdit: () => void
   ) {
     this.model = editor.createModel(text, 'lir', Uri.from({ scheme: 'lir', path: id }))
-    this.model.updateOptions({ tabSize: 2, indentSize: 2, insertSpaces: true, bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false } })
+    this.model.updateOptions({
+      tabSize: 2,
+      indentSize: 2,
+      insertSpaces: true,
+      bracketColorizationOptions: { enabled: false, independentColorPoolPerBracketType: false }
+    })
     this.sentVersion = this.model.getVersionId()
     this.model.onDidChangeContent(() => {
       if (this.loading) return

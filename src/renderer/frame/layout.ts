@@ -6,8 +6,8 @@ import type { Area, Pane } from '../panes'
 const AREAS: { area: Area; beside?: [Direction, Area]; width?: number; height?: number }[] = [
   { area: 'editor' },
   { area: 'statistics', beside: ['below', 'editor'], height: 0.4, width: 0.35 },
-  { area: 'methods', beside: ['left', 'editor'], width: 0.24 },
-  { area: 'code', beside: ['right', 'editor'], width: 0.39 },
+  { area: 'methods', beside: ['left', 'editor'], width: 0.23 },
+  { area: 'code', beside: ['right', 'editor'], width: 0.36 },
   { area: 'results', beside: ['left', 'statistics'], width: 0.31 },
   { area: 'profile', beside: ['right', 'statistics'] }
 ]

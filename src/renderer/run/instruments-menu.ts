@@ -1,4 +1,4 @@
-import type { Instruments } from '../../main/model/run'
+import type { InstrumentChoice } from '../../main/workspace/settings'
 import { useBuilds } from '../stores/builds'
 import { prompt } from '../ui/dialogs'
 import type { MenuAction } from '../ui/menu'
@@ -15,7 +15,8 @@ const SWITCHES = [
   ['snippetCounters', 'Snippet Counters'],
   ['counterContext', 'Snippet Counters per Function'],
   ['edgeCounters', 'Edge Counters'],
-  ['methodProfiles', 'Method Profiles']
+  ['methodProfiles', 'Method Profiles'],
+  ['visible', "Show the Instruments' Code"]
 ] as const
 
 const WIDTHS = [
@@ -24,7 +25,7 @@ const WIDTHS = [
 ] as const
 
 /** The choices of the toolbar's menu and of the Run menu: first what to count, then the other instruments. */
-export function instrumentActions(instruments: Instruments): [MenuAction[], MenuAction[]] {
+export function instrumentActions(instruments: InstrumentChoice): [MenuAction[], MenuAction[]] {
   const { setInstruments } = useBuilds()
   const { count } = instruments
   const mnemonics = count.filter((name) => !CATEGORIES.has(name))
@@ -48,7 +49,8 @@ export function instrumentActions(instruments: Instruments): [MenuAction[], Menu
       value: `${instruments[key]}`
     })
     if (text === null) return
-    if (!/^\s*\d+\s*$/.test(text) || Number(text) > 64) throw new Error(`Give a whole number from 0 to 64, not "${text}".`)
+    if (!/^\s*\d+\s*$/.test(text) || Number(text) > 64)
+      throw new Error(`Give a whole number from 0 to 64, not "${text}".`)
     await setInstruments({ [key]: Number(text) })
   }
 
@@ -76,7 +78,7 @@ export function instrumentActions(instruments: Instruments): [MenuAction[], Menu
   ]
 }
 
-export function summarize({ count, snippetCounters, edgeCounters, methodProfiles }: Instruments): string {
+export function summarize({ count, snippetCounters, edgeCounters, methodProfiles }: InstrumentChoice): string {
   const names = [...count, snippetCounters && 'snippets', edgeCounters && 'edges', methodProfiles && 'profiles']
   return names.filter(Boolean).join(', ') || 'none'
 }

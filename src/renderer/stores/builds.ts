@@ -1,7 +1,7 @@
 import { defineStore } from 'pinia'
 import { computed, shallowReactive, shallowRef } from 'vue'
-import type { Instruments } from '../../main/model/run'
 import type { BuildState } from '../../main/workspace/authoring/build'
+import type { InstrumentChoice } from '../../main/workspace/settings'
 import { api, onEvent } from '../api'
 import { useDocuments } from './documents'
 
@@ -9,22 +9,17 @@ import { useDocuments } from './documents'
 export const useBuilds = defineStore('builds', () => {
   const documents = useDocuments()
   const states = shallowReactive(new Map<string, BuildState>())
-  const instruments = shallowRef<Instruments | null>(null)
+  const instruments = shallowRef<InstrumentChoice | null>(null)
   const active = computed(() => states.get(documents.activeId ?? ''))
 
   const accept = (state: BuildState): void => void states.set(state.documentId, state)
   onEvent('build', accept)
-  void api.authoring.states().then(
-    (all) => all.forEach(accept)
-  )
-  void api.authoring.instruments().then(
-    (stored) => (instruments.value = stored)
-  )
+  void api.authoring.states().then((all) => all.forEach(accept))
+  void api.authoring.instruments().then((stored) => (instruments.value = stored))
 
-  async function setInstruments(changes: Partial<Instruments>): Promise<void> {
+  async function setInstruments(changes: Partial<InstrumentChoice>): Promise<void> {
     if (!instruments.value) return
-    const { count, ...rest } = { ...instruments.value, ...changes }
-    instruments.value = await api.authoring.setInstruments({ ...rest, count: [...count] })
+    instruments.value = await api.authoring.setInstruments({ ...instruments.value, ...changes })
   }
 
   return { states, active, instruments, setInstruments }

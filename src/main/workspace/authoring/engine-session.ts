@@ -6,7 +6,9 @@ import type { CompilationDetail } from '../../model/compilation'
 import type { Contents } from '../../model/contents'
 import type { Patch, PatchOffer, PatchRecord } from '../../model/patch'
 import { UserError, type Problem } from '../../model/problem'
-import type { Executor, Instruments } from '../../model/run'
+import type { Executor } from '../../model/run'
+import type { InstrumentChoice } from '../settings'
+import { hideInstruments } from './hide-instruments'
 import { describeLine, lineCosts, type LineCode, type LineCost } from './line-costs'
 import { outline, type Outline } from './outline'
 import { bytesByFunction, reportOn, type RunReport } from './run-report'
@@ -17,7 +19,7 @@ export interface BuildInput {
   revision: number
   file: string
   text: string
-  instruments: Instruments
+  instruments: InstrumentChoice
   patches: Patch[]
 }
 
@@ -38,15 +40,15 @@ export interface RunRequest {
 /** What the engine keeps for one document: the last good assembly, and its last run. */
 export class EngineSession {
   private readonly assembler = new Assembler()
-  /** Sizes are taken without instruments, which would also lengthen branches and move padding. */
+  /** A second one, so that each keeps its compiled functions. */
   private readonly plainAssembler = new Assembler()
   private good: { revision: number; assembly: Assembly; execution?: Execution } | null = null
   private running: AbortController | null = null
 
-  assemble({ revision, file, text, instruments, patches }: BuildInput): Assembled {
-    const { assembly, problems } = this.assembler.assemble(file, text, { instruments, patches })
+  assemble(input: BuildInput): Assembled {
+    const { assembly, problems } = this.assembleWith(input, showsInstruments(input))
     if (!assembly) return { problems, result: null }
-    this.good = { revision, assembly }
+    this.good = { revision: input.revision, assembly }
     const { contents, program, patchLog } = assembly
     return { problems, result: { contents, outline: outline(program), patchLog } }
   }
@@ -64,8 +66,8 @@ export class EngineSession {
     return describeLine(this.latest(input).assembly.program, this.shown(input), line)
   }
 
-  sizes({ file, text, patches }: BuildInput): Map<string, number> {
-    const { assembly } = this.plainAssembler.assemble(file, text, { patches })
+  sizes(input: BuildInput): Map<string, number> {
+    const { assembly } = this.assembleWith(input, false)
     return assembly ? bytesByFunction(assembly.contents) : new Map()
   }
 
@@ -81,11 +83,15 @@ export class EngineSession {
     { target, ...options }: RunRequest
   ): Promise<{ contents: Contents; report: RunReport } | null> {
     const good = this.latest(input)
-    const call = callOf(good.assembly.program, target)
+    // Recompiling brings its own instruments.
+    const hidden = showsInstruments(input) || options.pgo ? null : this.assembleWith(input, true).assembly
+    const assembly = hidden ?? good.assembly
+    const call = callOf(assembly.program, target)
     this.cancel()
     const { signal } = (this.running = new AbortController())
     try {
-      good.execution = await good.assembly.run(call, { ...options, signal, keepEdgeCounts: true })
+      const execution = await assembly.run(call, { ...options, signal, keepEdgeCounts: true })
+      good.execution = hidden ? hideInstruments(execution, good.assembly) : execution
       return { contents: good.execution.contents, report: reportOn(good.execution) }
     } catch (error) {
       if (signal.aborted) return null
@@ -95,6 +101,12 @@ export class EngineSession {
 
   cancel(): void {
     this.running?.abort()
+  }
+
+  private assembleWith(input: BuildInput, instrumented: boolean): ReturnType<Assembler['assemble']> {
+    const { file, text, instruments, patches } = input
+    if (instrumented) return this.assembler.assemble(file, text, { instruments, patches })
+    return this.plainAssembler.assemble(file, text, { patches })
   }
 
   private shown(input: BuildInput): Described {
@@ -110,6 +122,11 @@ export class EngineSession {
 }
 
 export type SessionMethod = keyof EngineSession
+
+/** Edge counters are always shown: they are found, read and patched in the code itself. */
+function showsInstruments({ instruments }: BuildInput): boolean {
+  return instruments.visible || instruments.edgeCounters
+}
 
 function callOf(program: Program, target: number | string): Call {
   if (typeof target === 'string') return parseCall(program, target)

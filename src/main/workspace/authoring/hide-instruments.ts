@@ -1,0 +1,33 @@
+import { placeInstructions } from '../../analysis/placement'
+import type { Described, Execution } from '../../engine/assembly'
+import type { CompilationDetail, Heat } from '../../model/compilation'
+
+/** The uninstrumented code, with the counts and profiles that a run of the instrumented code gave. */
+export function hideInstruments(measured: Execution, plain: Described): Execution {
+  const compilations = plain.contents.compilations.map((compilation, index) => ({
+    ...compilation,
+    weight: measured.contents.compilations[index].weight
+  }))
+  return {
+    ...measured,
+    contents: { ...measured.contents, compilations },
+    detail(func) {
+      const [from, to] = [measured.detail(func), plain.detail(func)]
+      const weighed = new Map(from.blocks.map((block) => [block.name, block]))
+      const blocks = to.blocks.map(({ start, end, ...block }) => ({ ...block, ...weighed.get(block.name), start, end }))
+      // Not a spread, which would print the phases that the detail makes only on demand.
+      return Object.assign(to, { blocks, heat: moveHeat(from, to) })
+    }
+  }
+}
+
+/** Instruments add instructions and change none, so the program's own pair up in order. */
+function moveHeat(from: CompilationDetail, to: CompilationDetail): Heat | null {
+  const [measured, plain] = [from, to].map((detail) => placeInstructions(detail).filter(({ counted }) => counted))
+  if (!from.heat || measured.length !== plain.length) return null
+  const ranges = plain.flatMap(({ start, end }, index) => {
+    const { times } = measured[index]
+    return times === null ? [] : [{ start, end, times }]
+  })
+  return { ...from.heat, ranges }
+}

@@ -1,0 +1,172 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest'
+import { editorOf } from './support/editor.ts'
+import { eventually, launchDesktop, temporaryFolder } from './support/workbench.ts'
+
+const PROGRAM = `func gcd(a: i64, b: i64) -> i64 {
+loop:
+  branch eq b, 0, done, body
+body:
+  t = rem a, b
+  a = move b
+  b = move t
+  jump loop
+done:
+  r = xor a, 1000
+  return r
+}
+; run: gcd(1071, 462) == 1021
+`
+
+let workbench: Awaited<ReturnType<typeof launchDesktop>>
+let editor: ReturnType<typeof editorOf>
+let files = 0
+
+const shown = (id: string) => eventually(() => workbench.pane(id).innerText())
+const lastRun = () => eventually(() => workbench.pane('run').locator('article').first().innerText())
+const run = () => workbench.page.keyboard.press('Control+Enter')
+
+async function open(text: string) {
+  const name = `program${++files}.lir`
+  const path = join(temporaryFolder(), name)
+  writeFileSync(path, text)
+  await workbench.answerDialogs(path)
+  await workbench.page.keyboard.press('Control+O')
+  await eventually(() => workbench.page.title()).toBe(`${name} – Lirscope`)
+  await eventually(editor.text).toBe(text)
+  await eventually(() => editor.costs(3)).not.toEqual([])
+}
+
+async function answer(text: string) {
+  await workbench.page.locator('dialog input').fill(text)
+  await workbench.page.keyboard.press('Enter')
+}
+
+beforeAll(async () => {
+  workbench = await launchDesktop({ size: { width: 1600, height: 1100 } })
+  editor = editorOf(workbench)
+})
+beforeEach(() => open(PROGRAM))
+afterAll(async () => {
+  await workbench.close()
+  expect(workbench.errors).toEqual([])
+})
+
+test('typing reassembles, and an error keeps the last code, marked stale', async () => {
+  await editor.replaceLine(10, '  r = popcnt a')
+  await shown('machine-code').toMatch(/popcnt r\w+, r\w+/)
+  await shown('statistics').toMatch(/popcnt\s+5\s/)
+  await eventually(() => editor.costs(10)).toEqual(['5 B'])
+  await editor.replaceLine(10, '  r = popcnr a')
+  await shown('editor').toMatch(/stale\s+Line 10: .*popcnt/)
+  await workbench.pane('editor').locator('.squiggly-error').first().waitFor()
+  await shown('machine-code').toMatch(/popcnt r\w+, r\w+/)
+})
+
+test('completion, hover, definition, rename and format', async () => {
+  const { page } = workbench
+  await editor.word('xor').hover()
+  await eventually(() => page.locator('.monaco-hover').allInnerTexts().then(String)).toMatch(
+    /d\s=\sxor\sa,\sb[^]*\d bytes in gcd/
+  )
+  await editor.goTo(3, 13)
+  await page.keyboard.press('Control+K')
+  await page.keyboard.press('Control+I')
+  // System V passes the second argument in rsi.
+  await eventually(() => page.locator('.monaco-hover').allInnerTexts().then(String)).toContain('On this line in rsi')
+
+  await editor.goTo(3, 20)
+  await page.keyboard.press('F12')
+  await eventually(editor.cursorLine).toBe(9)
+  await page.keyboard.press('F2')
+  await page.locator('.rename-box input').fill('finish')
+  await page.keyboard.press('Enter')
+  await eventually(editor.text).toBe(PROGRAM.replaceAll('done', 'finish'))
+
+  await editor.replaceLine(8, 'jump   lo')
+  await page.keyboard.press('Control+Space')
+  await page.locator('.suggest-widget .focused').getByText('loop').first().waitFor()
+  await page.keyboard.press('Tab')
+  await page.keyboard.press('Shift+Alt+F')
+  await eventually(editor.text).toBe(PROGRAM.replaceAll('done', 'finish'))
+})
+
+test('the cursor and the machine code follow each other', async () => {
+  const code = workbench.pane('machine-code')
+  await editor.goTo(10)
+  await eventually(() => code.locator('[aria-selected="true"]').allInnerTexts().then(String)).toContain('0x3e8')
+  await code.getByText('idiv', { exact: true }).click()
+  await eventually(editor.cursorLine).toBe(5)
+})
+
+test('a run lens executes natively and counts; a trap leads to its line', async () => {
+  await workbench.command('Count Mnemonics')
+  await answer('IDIV')
+  await workbench.page.getByRole('button', { name: /all, idiv/ }).waitFor()
+  await workbench.pane('editor').getByText('▶ Run', { exact: true }).click()
+  await lastRun().toMatch(/gcd\(1071, 462\) → 1021\s+✓ as expected\s+native[^]*idiv 3/)
+  // Euclid goes round three times, and a move between registers is one instruction of three bytes.
+  await eventually(() => editor.costs(6)).toEqual(['3 B', '3×'])
+
+  await editor.replaceLine(5, '  t = rem b, a')
+  await workbench.page.getByLabel('Arguments').fill('0, 5')
+  await editor.goTo(1)
+  await run()
+  await lastRun().toContain('trap: division-by-zero')
+  await workbench.page.getByRole('button', { name: 'at line 5' }).click()
+  await eventually(editor.cursorLine).toBe(5)
+})
+
+test('an endless run can be cancelled, and the next one works, on the interpreter too', async () => {
+  const { page } = workbench
+  await editor.replaceLine(11, '  jump done')
+  await run()
+  await page.getByRole('button', { name: 'Cancel' }).click()
+  await editor.replaceLine(11, '  return a')
+  await page.getByLabel('Executor').selectOption('Interpreter')
+  await run()
+  await lastRun().toMatch(/→ 21\s+✗ line 13 expects 1021\s+interpreter/)
+  expect(await workbench.pane('run').locator('article').count()).toBe(1)
+  await page.getByLabel('Executor').selectOption('Automatic')
+})
+
+test('a patch is logged, changes the next run, and can be saved, undone and loaded', async () => {
+  const { page, pane } = workbench
+  await editor.goTo(10)
+  await pane('machine-code').getByText('0x3e8').click({ button: 'right' })
+  await page.getByRole('menuitem', { name: 'Change Immediate' }).click()
+  await answer('0x400')
+  await shown('patches').toMatch(/set-immediate at gcd\+0x\w+ to 0x400\s.*e8 03 00 00 → .*00 04 00 00/)
+  const path = join(temporaryFolder(), 'patches.json')
+  await workbench.answerDialogs(path)
+  await workbench.command('Save Patches')
+  await eventually(() => JSON.parse(readFileSync(path, 'utf8')).patches).toMatchObject([{ value: '0x400' }])
+  await run()
+  await lastRun().toContain(`→ ${21 ^ 0x400}`)
+
+  await workbench.command('Undo Last Patch')
+  await shown('machine-code').toContain('0x3e8')
+  await run()
+  await lastRun().toContain('→ 1021')
+  await workbench.command('Load Patches')
+  await shown('machine-code').toContain('0x400')
+})
+
+test('a pinned baseline shows what each edit costs', async () => {
+  await run()
+  await lastRun().toContain('→ 1021')
+  await workbench.page.getByRole('button', { name: 'Pin Baseline' }).click()
+  await shown('run').toMatch(/Bytes\s+(\d+)\s+\1\s+same/)
+  // `not r64` is one instruction of three bytes, and runs once.
+  await editor.replaceLine(11, 'r = not r\nreturn r')
+  await shown('run').toMatch(
+    /The result changed from 1021 to -1022[^]*Executed\s+\d+\s+\d+\s+\+1 [^]*Bytes\s+\d+\s+\d+\s+\+3 /
+  )
+  await workbench.screenshot('baseline')
+})
+
+test('recompiling with the profile shows both results side by side', async () => {
+  await workbench.page.getByRole('button', { name: 'Recompile with Profile' }).click()
+  await lastRun().toMatch(/→ 1021[^]*Bytes\s+\d+\s+\d+[^]*Executed\s+\d+\s+\d+[^]*Taken branches\s+\d+\s+\d+[^]*Time/)
+})

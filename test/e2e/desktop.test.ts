@@ -1,0 +1,134 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
+import { editorOf } from './support/editor.ts'
+import { CLI, eventually, launchDesktop, temporaryFolder } from './support/workbench.ts'
+
+async function launch(options?: Parameters<typeof launchDesktop>[0]) {
+  const workbench = await launchDesktop(options)
+  onTestFinished(() => workbench.close().catch(() => {}))
+  return { ...workbench, editor: editorOf(workbench) }
+}
+
+function lirFile(name: string, text: string) {
+  const path = join(temporaryFolder(), name)
+  writeFileSync(path, text)
+  return path
+}
+
+test('a first start shows an example and the sample dump in a locked-down window with native menus', async () => {
+  const { app, page, pane, command, screenshot, errors } = await launch()
+  await eventually(() => pane('methods').innerText()).toMatch(/gcd\.lir[^]*mega/)
+  await page.keyboard.press('Control+Enter')
+  await eventually(() => pane('run').innerText()).toContain('gcd(1071, 462) → 21')
+  for (const id of ['methods', 'editor', 'machine-code', 'statistics', 'profile']) {
+    const { width, height } = await pane(id).boundingBox()
+    expect(Math.min(width, height), id).toBeGreaterThan(250)
+  }
+
+  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor)
+  for (const [colorScheme, color] of [
+    ['light', 'rgb(255, 255, 255)'],
+    ['dark', 'rgb(26, 29, 35)']
+  ] as const) {
+    await page.emulateMedia({ colorScheme })
+    await eventually(background).toBe(color)
+    for (const size of [
+      { width: 1920, height: 1080 },
+      { width: 1280, height: 800 }
+    ]) {
+      await page.setViewportSize(size)
+      await command('Reset Layout')
+      await eventually(() => pane('machine-code').innerText()).toContain('idiv')
+      await screenshot(`first-start-${size.width}-${colorScheme}`)
+    }
+  }
+  await app.evaluate(({ Menu }) => Menu.getApplicationMenu().getMenuItemById('theme-light').click())
+  await eventually(background).toBe('rgb(255, 255, 255)')
+  expect(errors).toEqual([])
+
+  const reach = await page.evaluate(async () => ({
+    node: [typeof globalThis.require, typeof globalThis.process],
+    window: window.open('about:blank'),
+    permission: await Notification.requestPermission(),
+    policy: await new Promise((resolve) => {
+      document.addEventListener('securitypolicyviolation', (event) => resolve(event.effectiveDirective))
+      document.head.append(Object.assign(document.createElement('script'), { textContent: 'document.title = "ran"' }))
+    })
+  }))
+  expect(reach).toEqual({
+    node: ['undefined', 'undefined'],
+    window: null,
+    permission: 'denied',
+    policy: 'script-src-elem'
+  })
+  const navigation = await app.evaluate(({ BrowserWindow }) => {
+    const { webContents } = BrowserWindow.getAllWindows()[0]
+    void webContents.executeJavaScript('location.href = "lirscope://app/other.html"')
+    return new Promise((resolve) => webContents.once('will-frame-navigate', (event) => resolve(event.defaultPrevented)))
+  })
+  expect(navigation).toBe(true)
+})
+
+test('after a kill the text, the tabs, the folders and the layout come back, and nothing runs', async () => {
+  const text = 'func one() -> i64 {\nentry:\n  return 1\n}\n; run: one() == 1\n'
+  const path = lirFile('one.lir', text)
+  const first = await launch({ paths: [path, 'resources/sample-dump'] })
+  await first.command('View: Passes')
+  await first.editor.replaceLine(3, '  return 12345')
+  const state = (name) => readFileSync(join(first.stateFolder, name), 'utf8')
+  await eventually(() => state(join('documents', readdirSync(join(first.stateFolder, 'documents'))[0]))).toContain(
+    '12345'
+  )
+  first.app.process().kill('SIGKILL')
+  await once(first.app.process(), 'exit')
+  expect(readFileSync(path, 'utf8')).toBe(text)
+
+  const { page, pane, editor } = await launch({ stateFolder: first.stateFolder })
+  await eventually(editor.text).toContain('return 12345')
+  await eventually(() => pane('passes').innerText()).toContain('12345')
+  await eventually(() => pane('methods').innerText()).toContain('mega')
+  expect(await pane('run').locator('article').count()).toBe(0)
+  await page.keyboard.press('Control+S')
+  await eventually(() => readFileSync(path, 'utf8')).toBe(text.replace('return 1', 'return 12345'))
+})
+
+test('changes on disk, saving as, closing, and a file from a second start', async () => {
+  const path = lirFile('a.lir', '; one\n')
+  const { page, pane, editor, answerDialogs, stateFolder } = await launch({ paths: [path] })
+  await eventually(editor.text).toBe('; one\n')
+  writeFileSync(path, '; two\n')
+  await eventually(editor.text).toBe('; two\n')
+
+  await editor.replaceLine(1, '; mine')
+  writeFileSync(path, '; theirs\n')
+  await pane('editor').getByText('The file has changed on disk.').waitFor()
+  const copy = join(temporaryFolder(), 'copy.lir')
+  await answerDialogs(copy)
+  await page.keyboard.press('Control+S')
+  await page.locator('dialog').getByRole('button', { name: 'Save As' }).click()
+  await eventually(() => page.title()).toBe('copy.lir – Lirscope')
+  expect([path, copy].map((file) => readFileSync(file, 'utf8'))).toEqual(['; theirs\n', '; mine\n'])
+
+  await editor.replaceLine(1, '; to discard')
+  await page.keyboard.press('Control+W')
+  await page.getByRole('button', { name: 'Discard' }).click()
+  await pane('editor').getByRole('button', { name: 'Open an Example' }).waitFor()
+  expect(readFileSync(copy, 'utf8')).toBe('; mine\n')
+
+  const second = spawn(process.execPath, [CLI, lirFile('b.lir', '; second\n')], {
+    env: { ...process.env, LIRSCOPE_STATE_DIR: stateFolder },
+    stdio: 'ignore'
+  })
+  onTestFinished(() => void second.kill())
+  expect(await once(second, 'exit')).toEqual([0, null])
+  await eventually(editor.text).toBe('; second\n')
+
+  const session = await page.context().newCDPSession(page)
+  const data = { items: [], files: [lirFile('c.lir', '; dropped\n')], dragOperationsMask: 1 }
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const)
+    await session.send('Input.dispatchDragEvent', { type, x: 500, y: 300, data })
+  await eventually(editor.text).toBe('; dropped\n')
+})
