@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process'
+import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import {
   closeSync,
@@ -51,6 +51,15 @@ test('output that cannot be written is a plain message', async () => {
   const descriptor = existsSync('/dev/full') ? openSync('/dev/full', 'w') : openSync('LICENSE', 'r')
   const ended = await start(REPORT, descriptor).ended.finally(() => closeSync(descriptor))
   expect(ended).toEqual({ status: 2, stderr: expect.stringMatching(/^Cannot write to standard output: [a-z ]+\.\n$/) })
+})
+
+test('a write that runs out of room leaves the earlier file whole', () => {
+  const folder = folderWith({ 'report.json': 'earlier' })
+  const file = join(folder, 'report.json')
+  const limited = ['-c', 'ulimit -f 4; exec "$@"', 'sh', process.execPath, cli, ...REPORT, '-o', file]
+  const { status, stderr } = spawnSync('sh', limited, { encoding: 'utf8' })
+  expect({ status, stderr }).toEqual({ status: 2, stderr: `Cannot write ${file}: file too large.\n` })
+  expect([readdirSync(folder), readFileSync(file, 'utf8')]).toEqual([['report.json'], 'earlier'])
 })
 
 test('--watch follows a folder from empty to empty, with its report inside it', async () => {

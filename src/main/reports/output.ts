@@ -22,8 +22,12 @@ export async function writeToFile(path: string, pieces: Iterable<string>): Promi
   const target = await stat(path).catch(() => null)
   if (target && !target.isFile()) return pipeline(content, createWriteStream(path))
   const { writeFile } = await import('atomically')
+  // The library dies of this signal, where Node would let the write fail with "file too large".
+  if (!process.listeners('SIGXFSZ').includes(ignore)) process.on('SIGXFSZ', ignore)
   await writeFile(path, content, { timeout: 1000 })
 }
+
+function ignore(): void {}
 
 function* batches(pieces: Iterable<string>): Iterable<string> {
   let batch = ''
