@@ -15,8 +15,8 @@ export function hideInstruments(measured: Execution, plain: Described): Executio
       const [from, to] = [measured.detail(func), plain.detail(func)]
       const weighed = new Map(from.blocks.map((block) => [block.name, block]))
       const blocks = to.blocks.map(({ start, end, ...block }) => ({ ...block, ...weighed.get(block.name), start, end }))
-      // Not a spread, which would print the phases that the detail makes only on demand.
-      return Object.assign(to, { blocks, heat: moveHeat(from, to) })
+      // A fresh detail, since `to` has been placed without heat; and no spread, which would print its lazy phases.
+      return Object.assign(plain.detail(func), { blocks, heat: moveHeat(from, to) })
     }
   }
 }
