@@ -46,7 +46,7 @@ const hottest = computed(() => costs.value?.reduce((most, { executed }) => Math.
 const rows = computed(() => {
   const lineCount = layouts.value && (view.getModel()?.getLineCount() ?? 0)
   return (costs.value ?? [])
-    .filter(({ line, bytes }) => line <= lineCount && bytes > 0)
+    .filter(({ line }) => line <= lineCount)
     .map((cost) => ({ ...cost, top: view.getTopForLineNumber(cost.line) }))
 })
 </script>

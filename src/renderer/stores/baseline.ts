@@ -31,14 +31,17 @@ export const useBaseline = defineStore('baseline', () => {
     return id !== null && pinned.value && revision.value ? api.authoring.sizes(id) : null
   })
 
+  /** Runs of recompiled code are left out: the sizes are not theirs. */
+  const entries = computed(() => runs.state.entries.filter(({ baseline }) => baseline === null))
+
   /** The pinned call, as it last ran. */
-  const latest = computed(() => runs.state.entries.find(({ run }) => run.call === pinned.value?.entry?.run.call))
+  const latest = computed(() => entries.value.find(({ run }) => run.call === pinned.value?.entry?.run.call))
 
   /** The last run is pinned too if it was of the present code. */
   async function pin(): Promise<void> {
     const id = documents.activeId
     if (id === null) return
-    const entry = runs.state.entries.at(0)
+    const entry = entries.value.at(0)
     await documents.flush(id)
     const { revision } = await api.authoring.settled(id)
     const sizes = await api.authoring.sizes(id)

@@ -23,7 +23,11 @@ export const useDocuments = defineStore('documents', () => {
   const active = computed(() => list.value.find(({ id }) => id === activeId.value))
   const recentFiles = computed(() => tabs.value.recentFiles)
 
-  onEvent('tabs', accept)
+  onEvent('tabs', (next) => {
+    // A document may also come from outside: from a drop, or from the system's file manager.
+    if (next.documents.length > list.value.length) showPane('editor')
+    accept(next)
+  })
   void api.documents.tabs().then(accept)
 
   function accept(next: Tabs): void {

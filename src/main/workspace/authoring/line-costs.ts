@@ -23,7 +23,7 @@ export function lineCosts(program: Program, described: Described, first: number,
   const costs = new Map<number, LineCost>()
   for (const func of functionsOnLines(program, described, first, last)) {
     for (const [line, { bytes, executed }] of breakDown(described.detail(func)).byLine) {
-      if (line < first || line > last) continue
+      if (line < first || line > last || bytes === 0) continue
       const sum = costs.get(line) ?? { line, bytes: 0, executed: null }
       sum.bytes += bytes
       if (executed !== null) sum.executed = (sum.executed ?? 0) + executed
