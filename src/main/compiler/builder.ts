@@ -41,7 +41,6 @@ interface Scope {
 /** Copies a function into a graph, expanding its snippets and checks in place. */
 export class Builder {
   private current!: Block
-  private readonly labels = new Map<string, number>()
 
   constructor(
     readonly graph: Graph,
@@ -59,6 +58,7 @@ export class Builder {
     const operands = func.registers
     this.copyBody({ func, root: func, operands, blocks, exit: null, expansion: null, builtIn: null, frequency: 1 })
     this.graph.relink()
+    this.graph.numberLabels()
   }
 
   add(
@@ -76,16 +76,9 @@ export class Builder {
     this.add('jump', at).edges = [new Edge(to)]
   }
 
-  /** A label that is taken gets a number. */
-  newBlock(label: string, slowPath: Owner | null = this.current.slowPath): Block {
-    const earlier = this.labels.get(label) ?? 0
-    this.labels.set(label, earlier + 1)
-    return new Block(earlier === 0 ? label : `${label}#${earlier + 1}`, slowPath)
-  }
-
-  /** A block for what follows inlined code, named after the one that it continues. */
-  newContinuation(): Block {
-    return this.newBlock(this.current.label.replace(/#\d+$/, ''))
+  /** Without a name of its own, a block continues the current one. */
+  newBlock(name = this.current.name, slowPath: Owner | null = this.current.slowPath): Block {
+    return new Block(name, slowPath)
   }
 
   start(block: Block): void {
@@ -120,9 +113,10 @@ export class Builder {
     const blocks = func.blocks.map((block) => {
       const last = block.ops[block.ops.length - 1]
       const kind = !isBuiltIn ? 'cold' : last.name === 'trap' ? last.symbol : func.name
-      return this.newBlock(`${func.name}.${block.label}`, slowPathOf(block, kind) ?? this.current.slowPath)
+      const name = isBuiltIn && !block.cold ? undefined : `${func.name}.${block.label}`
+      return this.newBlock(name, slowPathOf(block, kind) ?? undefined)
     })
-    const exit = { site, block: this.newContinuation() }
+    const exit = { site, block: this.newBlock() }
     const builtIn = isBuiltIn ? { ...site.source, expansion, builtIn: true } : null
     this.jump(blocks[0], site)
     this.copyBody({ func, root, operands, blocks, exit, expansion, builtIn, frequency })

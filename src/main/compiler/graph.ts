@@ -107,12 +107,16 @@ export class Block {
   /** The innermost loop that holds it. */
   loop: Loop | null = null
   aligned = false
+  /** Its name, numbered where checks and snippets have cut a block into several; see `Graph.numberLabels`. */
+  label: string
 
   /** A block with a `slowPath` lies out of line, and its bytes count there. */
   constructor(
-    public label: string,
-    public slowPath: Owner | null
-  ) {}
+    readonly name: string,
+    readonly slowPath: Owner | null
+  ) {
+    this.label = name
+  }
 
   get terminator(): Node {
     return this.nodes[this.nodes.length - 1]
@@ -172,6 +176,16 @@ export class Graph {
       block.predecessors = []
     })
     for (const block of this.blocks) for (const edge of block.edges) edge.to.predecessors.push(block)
+  }
+
+  /** Makes the labels unique, in the present order of the blocks: `body`, `body#2`. */
+  numberLabels(): void {
+    const seen = new Map<string, number>()
+    for (const block of this.blocks) {
+      const number = (seen.get(block.name) ?? 0) + 1
+      seen.set(block.name, number)
+      block.label = number === 1 ? block.name : `${block.name}#${number}`
+    }
   }
 
   /** The reachable blocks, each before its successors except along back edges, which this marks. */

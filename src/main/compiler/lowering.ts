@@ -128,7 +128,7 @@ function lowerVirtualCall(builder: Builder, site: Site): Node {
   const loadWord = (base: Operand, displacement: number): Register =>
     load(builder, guardSite, 'i64', { operands: [base], displacement }, graph.newRegister('i64')).result!
   const receiverClass = loadWord(site.inputs[0], CLASS_OFFSET)
-  const done = builder.newContinuation()
+  const done = builder.newBlock()
   let missed = profile.total
   for (const { target, className, count } of guards) {
     const compared: Operand[] = className

@@ -97,6 +97,7 @@ export function mergeBlocks(graph: Graph): void {
   }
   graph.blocks = graph.blocks.filter((block) => kept.has(block))
   graph.relink()
+  graph.numberLabels()
 }
 
 /** For a branch that compares a register with null: the edge on which it is not. */

@@ -18,6 +18,8 @@ export interface RunOptions extends Partial<Limits> {
   executor?: Executor
   /** Gathers a profile, recompiles with it, and runs again. Both sides are counted in one run and timed in another. */
   pgo?: boolean
+  /** The call that `pgo` takes its profile from, if not the one that is run. */
+  training?: Call
   /** Edge counters go on from their counts after the last run, where they otherwise start at zero. */
   keepEdgeCounts?: boolean
   /** Aborting rejects the run with the signal's reason. */

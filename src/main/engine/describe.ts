@@ -1,9 +1,10 @@
 import { cursorOver, measure } from '../analysis/measure'
 import { lineOf } from '../compiler/phases'
 import type { Func } from '../lir/ir'
-import type { CodeBlock, Compilation, CompilationDetail, Heat, Phase, Span } from '../model/compilation'
+import type { CodeBlock, Compilation, CompilationDetail, Heat, Note, Phase, Span } from '../model/compilation'
 import { emptyContents } from '../model/contents'
 import type { LinkedFunction } from '../x64/linker'
+import { callTarget } from '../x64/patcher/rewrites'
 import type { Described } from './assembly'
 import type { Build } from './build'
 import { printPhases, printSpans, type Compiled } from './compile'
@@ -64,7 +65,7 @@ export function describe(build: Build, readings: Readings | null, edgeCounts: Ed
       code: new Uint8Array(build.finish(linked).code),
       address: 0n,
       blocks: weighBlocks(linked, heat, edgeCounts),
-      notes: [],
+      notes: retargetedCalls(build, linked),
       heat,
       patched: linked.patched,
       get spans(): Span[] {
@@ -81,6 +82,14 @@ export function describe(build: Build, readings: Readings | null, edgeCounts: Ed
     }
   }
   return { contents, detail }
+}
+
+/** The op above such a call still names the old target. */
+function retargetedCalls({ linker }: Build, { code, patched }: LinkedFunction): Note[] {
+  return [...new Set(patched.map(({ start }) => start))].flatMap((offset) => {
+    const target = callTarget(code.subarray(offset), linker)
+    return target === null ? [] : [{ offset, text: `now calls ${target}` }]
+  })
 }
 
 /** Frequencies come from the instruction counters and weights from the edge counters, where those ran. */

@@ -25,7 +25,7 @@ export async function runRecompiled(build: Build, call: Call, options: RunOption
   if (profiled.run.trap?.kind === 'timeout') return toExecution(profiled)
   const baseline = combine(await execute(build, call, options), profiled)
 
-  const training = trainingOf(profiled)
+  const training = trainingOf(options.training ? await execute(profiled.build, options.training, options) : profiled)
   const counted = await execute(
     build.derive({ instruments: COUNTING, countFallThroughs: true, training }),
     call,

@@ -18,6 +18,9 @@ const MAX_INACTIVE = 48
 /** How far ahead uses count towards the weight of a value that does not go round a loop. */
 const HORIZON = 64 * STEP
 
+/** A value takes another's register only if it weighs this much more, so that equals do not take turns. */
+const EVICTION_MARGIN = 1.4
+
 /** Allocates one class of registers. */
 export class LinearScan {
   private readonly unhandled: TinyQueue<Interval>
@@ -79,12 +82,13 @@ export class LinearScan {
 
     if (until >= needed) return this.assignIfWorthwhile(current, register, until)
     const firstUse = current.useFrom(start)
+    if (firstUse === NEVER) return this.spill(current, start)
     const reachesUse = until > firstUse
     // A free register that is soon lost may be worse than a lasting one, such as one that survives a call.
-    const victim = this.cheapestToFree(current, reachesUse ? until : gapOf(start))
+    const victim = this.cheapestToFree(current, reachesUse ? until : gapOf(firstUse))
     const isForced = !reachesUse && current.useFrom(start, current.lifetime.registerUses) < gapOf(start) + STEP
-    const weight = reachesUse ? this.weightAt(current, until) / 2 : this.weightAt(current, start)
-    if (victim && (isForced || (firstUse !== NEVER && victim.weight < weight))) this.takeOver(current, victim.register)
+    const weight = this.weightAt(current, reachesUse ? until : start)
+    if (victim && (isForced || victim.weight * EVICTION_MARGIN < weight)) this.takeOver(current, victim.register)
     else if (reachesUse) this.assignIfWorthwhile(current, register, until)
     else this.spill(current, start)
   }
@@ -117,15 +121,19 @@ export class LinearScan {
     return gapOf(until)
   }
 
-  /** Loading a value for one use that can read the slot gains nothing. */
+  /** Loading a value for one node that can work on the slot gains nothing. */
   private assignIfWorthwhile(current: Interval, register: Location, until: number): void {
     const { start, previous, lifetime } = current
     const use = current.useFrom(start)
-    const isReload = previous?.register === NOWHERE && start % STEP !== WRITE
-    const isOnlyUse = current.useFrom(use + 1) >= until && current.useFrom(start, lifetime.registerUses) >= until
-    const leavesLoop = use !== NEVER && (this.timeline.loopAt(use)?.start ?? -1) >= start
-    if (isReload && isOnlyUse && !leavesLoop) this.spill(current, use === NEVER ? start : use)
-    else this.assign(current, register, until)
+    if (previous?.register !== NOWHERE || start % STEP === WRITE) return this.assign(current, register, until)
+    if (use === NEVER) return this.spill(current, start)
+    const loop = this.timeline.loopAt(use)
+    const isHoisted = loop !== null && loop.start >= start
+    const next = gapOf(use) + STEP
+    const isReused = current.useFrom(next) < Math.min(until, loop?.end ?? NEVER)
+    if (isHoisted || isReused || current.useFrom(start, lifetime.registerUses) < next)
+      this.assign(current, register, until)
+    else this.spill(current, use)
   }
 
   private assign(current: Interval, register: Location, until: number): void {
