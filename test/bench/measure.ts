@@ -1,0 +1,46 @@
+import { spawnSync } from 'node:child_process'
+import { join } from 'node:path'
+
+export const ROOT = join(import.meta.dirname, '../..')
+export const CLI = join(ROOT, 'out/main/cli.js')
+
+/** One line of the benchmark's table: a figure of ours beside its peer's, both from this run. */
+export interface Row {
+  work: string
+  ours: number
+  beside: string
+  peer: number
+  unit: 's' | 'ms' | 'MB'
+  /** The highest acceptable `ours / peer`. */
+  bar?: number
+  note?: string
+}
+
+/** `scratch` is an empty folder, removed afterwards. */
+export type Benchmark = (scratch: string) => AsyncIterable<Row>
+
+export const median = (values: number[]) => [...values].sort((a, b) => a - b)[values.length >> 1]
+
+export async function milliseconds(work: () => unknown) {
+  const start = performance.now()
+  await work()
+  return performance.now() - start
+}
+
+/** Wall time and peak resident memory of a whole process, which must succeed. Needs GNU time. */
+export function timeProcess(command: string, args: string[]) {
+  const start = performance.now()
+  const { status, stderr } = spawnSync('time', ['-f', '%M', command, ...args], {
+    stdio: ['ignore', 'ignore', 'pipe'],
+    encoding: 'utf8',
+    maxBuffer: Infinity
+  })
+  const seconds = (performance.now() - start) / 1000
+  if (status !== 0) throw new Error(`${command} ${args.join(' ')} failed:\n${stderr}`)
+  return { seconds, megabytes: Number(stderr.trimEnd().split('\n').at(-1)) / 1024 }
+}
+
+/** The run of median time, among several. */
+export function timeProcesses(runs: number, command: string, args: string[]) {
+  return Array.from({ length: runs }, () => timeProcess(command, args)).sort((a, b) => a.seconds - b.seconds)[runs >> 1]
+}
