@@ -2,13 +2,12 @@
 import { variantOf } from '../analysis/diff/diff'
 import { Listing, type ListingRow } from '../analysis/listing'
 import type { Compilation, CompilationDetail, Phase } from '../model/compilation'
-import type { Syntax } from '../x64/decoder'
 import { printable } from './cells'
 
 /** Room for ten bytes, as in a move of a 64-bit constant. */
 const HEX_WIDTH = 20
 
-export function codeLines(compilation: Compilation, detail: CompilationDetail, syntax: Syntax): string[] {
+export function codeLines(compilation: Compilation, detail: CompilationDetail, syntax: 'intel' | 'att'): string[] {
   const { statistics, instructions } = compilation
   const size = `${statistics.totalBytes} bytes${instructions === null ? '' : `, ${instructions} instructions`}`
   const rows = new Listing(detail).rows(0, undefined, syntax)

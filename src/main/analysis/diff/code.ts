@@ -83,7 +83,8 @@ function linesOf(detail: CompilationDetail, language: Language): Line[] {
       indexAt.set(offset, lines.length)
       if (span?.kind === 'alignment' || mnemonic === 'nop') continue
       const isLocal = flow !== 'call' && target !== null && target >= 0 && target < code.length
-      const referent = language === 'lir' ? symbolsOf(span) : referentOf(notes.get(offset) ?? [])
+      const referent =
+        language === 'lir' ? (notes.get(offset)?.[0].text ?? symbolsOf(span)) : referentOf(notes.get(offset) ?? [])
       const text = isLocal ? mnemonic : normalised(instruction, detail, language, referent)
       lines.push({ offset, text, tag: span?.tag ?? '', target: isLocal ? target : null })
     }

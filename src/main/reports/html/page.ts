@@ -103,7 +103,6 @@ function cellOf(cell: Cell, kind: ColumnKind): Markup {
   const text = formatCell(cell, kind)
   if (kind === 'text') return markup`<td class="t">${text}`
   if (kind === 'change' && Number(cell)) return markup`<td class="${Number(cell) > 0 ? 'up' : 'down'}">${text}`
-  if (kind === 'share' && Number(cell) >= 0.005) return markup`<td class="bar" style="--share:${text}">${text}`
   return markup`<td>${text}`
 }
 

@@ -88,7 +88,7 @@ export class OpenComparison {
     }
     const { func } = operand
     const { file, record } = documents.get(operand.id)
-    const input = { revision: 0, file, text: record.text, instruments: NO_INSTRUMENTS, patches: record.patches }
+    const input = { revision: 0, file, text: record.text, instruments: counting([]), patches: record.patches }
     const { source, problems } = await this.assemble(input)
     if (!source) throw errorOf(problems)
     if (func !== null) this.functions[side] = { func, input }
@@ -97,7 +97,7 @@ export class OpenComparison {
 
   private async read(path: string): Promise<Source> {
     const openLir = async (file: string): Promise<OpenedLir> =>
-      this.assemble({ revision: 0, file, text: await readText(file), instruments: NO_INSTRUMENTS, patches: [] })
+      this.assemble({ revision: 0, file, text: await readText(file), instruments: counting([]), patches: [] })
     const opening = Inputs.open([path], { openLir, readers: new WorkerReaders() })
     this.inputs.push(opening)
     const snapshot = await (await opening).snapshot()
@@ -119,7 +119,7 @@ export class OpenComparison {
     const chosen = this.functions[side]
     if (!chosen) throw new UserError('Choose a function on each side to run them.')
     const session = `race ${side}`
-    const input = { ...chosen.input, instruments: { ...NO_INSTRUMENTS, count: RACE_CATEGORIES } }
+    const input = { ...chosen.input, instruments: counting(RACE_CATEGORIES) }
     const { result, problems } = await this.thread.call(session, 'assemble', input)
     if (!result) throw errorOf(problems)
     const run: Racer['run'] = async (target) => {
@@ -129,6 +129,10 @@ export class OpenComparison {
     }
     return { func: chosen.func, outline: result.outline, run }
   }
+}
+
+function counting(categories: readonly string[]): BuildInput['instruments'] {
+  return { ...NO_INSTRUMENTS, count: [...categories], visible: false }
 }
 
 function errorOf(problems: readonly Problem[]): UserError {
