@@ -1,12 +1,13 @@
 import { join } from 'node:path'
 import { BrowserWindow, Menu } from 'electron'
-import { PACKAGE_ROOT } from '../../paths'
+import { PACKAGE_ROOT, RESOURCES } from '../../paths'
 import type { Settings } from '../../workspace/settings'
 
 export function createWindow(): BrowserWindow {
   Menu.setApplicationMenu(null)
   const window = new BrowserWindow({
     title: 'Lirscope',
+    icon: join(RESOURCES, 'icon.png'),
     width: 1440,
     height: 900,
     minWidth: 800,
