@@ -1,4 +1,5 @@
-import { readFile, stat } from 'node:fs/promises'
+import { createReadStream } from 'node:fs'
+import { buffer } from 'node:stream/consumers'
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
 import { join } from '../../analysis/join'
 import type { Assembler } from '../../engine/assembler'
@@ -28,10 +29,12 @@ export interface OpenedLir {
 /** A LIR file or a list of patches. */
 export function readText(file: string): Promise<string> {
   return attempt(`read ${file}`, async () => {
-    if ((await stat(file)).size > MAX_TEXT_BYTES) {
+    // A pipe or a device has no size to ask for.
+    const bytes = await buffer(createReadStream(file, { end: MAX_TEXT_BYTES }))
+    if (bytes.length > MAX_TEXT_BYTES) {
       throw new UserError(`${file} is larger than the limit of ${MAX_TEXT_BYTES / 2 ** 20} MiB.`)
     }
-    return legacyHookDecode(await readFile(file))
+    return legacyHookDecode(bytes)
   })
 }
 
