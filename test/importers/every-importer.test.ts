@@ -160,12 +160,9 @@ test('every importer has a sample', () => {
   expect(lacking.map(({ id }) => id)).toEqual([])
 })
 
-/** A CSV is a file of its own. */
-const LOGS = SAMPLES.filter((name) => !name.endsWith('.csv'))
-
 test.each([
-  ['in order', LOGS],
-  ['in reverse', LOGS.toReversed()]
+  ['in order', SAMPLES],
+  ['in reverse', SAMPLES.toReversed()]
 ])('one log can hold every sample %s, with program output between them', async (_, names) => {
   const expected = emptyContents(file)
   for (const name of names) appendContents(expected, await read(fixture(name)))

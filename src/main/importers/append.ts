@@ -1,21 +1,46 @@
 import type { Contents } from '../model/contents'
+import type { Counter } from '../model/profile'
 
-const LISTS = ['compilations', 'profiles', 'counters', 'tables', 'decisions', 'traps', 'problems'] as const
+const PLAIN_LISTS = ['compilations', 'profiles', 'tables', 'decisions', 'traps', 'problems'] as const
 
-/** Adds a later part of a file to its earlier parts. A group of counters replaces an earlier report of that group. */
+/** Adds a later part of a file to its earlier parts. */
 export function appendContents(contents: Contents, later: Contents): void {
-  if (later.counters.length > 0) {
-    const groups = new Set(later.counters.map(({ group }) => group))
-    const latest = later.counters.findLast(({ report }) => report !== undefined)?.report ?? 0
-    contents.counters = contents.counters.filter(({ group, report = latest }) => !groups.has(group) && report >= latest)
-  }
-  for (const name of LISTS) {
+  appendParts(contents, [later])
+}
+
+/** The same for many parts at once, at a cost that does not grow with their number times the counters so far. */
+export function appendParts(contents: Contents, parts: readonly Contents[]): void {
+  const reports = parts.map(({ counters }) => counters).filter((counters) => counters.length > 0)
+  if (reports.length > 0) contents.counters = latestCounters([contents.counters, ...reports])
+  for (const name of PLAIN_LISTS) {
     const list: unknown[] = contents[name]
-    for (const item of later[name]) list.push(item)
+    for (const part of parts) for (const item of part[name]) list.push(item)
   }
+}
+
+/**
+ * A counter replaces an earlier one of its group and name. One from a numbered report replaces its whole group, and
+ * every earlier report: those leave out small rows, so an old row may have no successor.
+ */
+function latestCounters(parts: readonly Counter[][]): Counter[] {
+  const keyOf = ({ group, name }: Counter): string => `${group}\n${name}`
+  const replaced = new Set<string>()
+  let latest = 0
+  const kept = parts.toReversed().map((counters, age) => {
+    const current = counters.filter(
+      (counter) => (counter.report ?? latest) >= latest && !replaced.has(counter.group) && !replaced.has(keyOf(counter))
+    )
+    if (age === parts.length - 1) return current
+    for (const counter of counters) {
+      replaced.add(counter.report === undefined ? keyOf(counter) : counter.group)
+      latest = Math.max(latest, counter.report ?? 0)
+    }
+    return current
+  })
+  return kept.reverse().flat()
 }
 
 /** How many things the contents hold, problems included. */
 export function countItems(contents: Contents): number {
-  return LISTS.reduce((sum, name) => sum + contents[name].length, 0)
+  return PLAIN_LISTS.reduce((sum, name) => sum + contents[name].length, contents.counters.length)
 }

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises'
 import { type Contents, emptyContents } from '../model/contents'
 import { type Problem, UserError } from '../model/problem'
-import { appendContents, countItems } from './append'
+import { appendContents, appendParts, countItems } from './append'
 import { diagnose, HEAD_BYTES, isBinary } from './diagnosis'
 import { DamagedRecord, DumpRecord } from './importer'
 import { LimitExceeded } from './limits'
@@ -75,11 +75,17 @@ async function readText(text: TextFile, result: ImportResult, options: ImportOpt
     await scanner.fill()
     if (!from) head ??= scanner.peek(HEAD_BYTES).toString('latin1')
     if (head && isBinary(head)) break
-    const batch = emptyContents(file)
+    const settledParts: Contents[] = []
+    const tailParts: Contents[] = []
     for (const found of scanner.records()) {
       if (scanner.settled) settledState ??= structuredClone(state)
-      appendContents(scanner.settled ? result.tail : batch, readRecord(file, found, state))
+      const part = readRecord(file, found, state)
+      const parts = scanner.settled ? tailParts : settledParts
+      if (countItems(part) > 0) parts.push(part)
     }
+    const batch = emptyContents(file)
+    appendParts(batch, settledParts)
+    appendParts(result.tail, tailParts)
     // A substring keeps the whole text alive that it was cut from; a clone does not.
     if (!options.onBatch) appendContents(result.contents, structuredClone(batch))
     else if (countItems(batch) > 0) await options.onBatch(batch, result.resumed)

@@ -22,7 +22,7 @@ export interface Importer {
   length(bytes: Buffer, seenBytes: number, nextOpening: (from: number) => number | null): number | null
   /**
    * Adds to `contents`, which is empty. Throwing a `DamagedRecord` costs this record only. A record's counters replace
-   * earlier ones of the same group, as timed reports need.
+   * earlier ones, as timed reports need: see `appendParts`.
    */
   read(record: DumpRecord, contents: Contents): void
   /** For importers of code: the rest of a compilation that `read` gave, from the bytes that its origin names. */

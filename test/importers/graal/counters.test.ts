@@ -73,9 +73,16 @@ describe('the CSV', () => {
     expect((await importText(text)).problems).toEqual([])
   })
 
-  test('ends at other text, and says so if it starts again', async () => {
-    const text = `dynamic counters;g;a;1\n${'output\n'.repeat(4)}dynamic counters;g;b;2\n`
-    expect(await importText(text)).toMatchObject({ counters: [{ name: 'b' }], problems: [{ line: 6 }] })
+  test.each([1, 9])('goes on after %i lines of other text', async (lines) => {
+    const output = 'round 1; 20 ms\n'.repeat(lines)
+    const text = `dynamic counters;g;a;1\ndynamic counters;g;b;1\n${output}dynamic counters;g;b;2\n${output}`
+    expect(await rows(text)).toEqual(['g|a|1', 'g|b|2'])
+    expect((await importText(text)).problems).toEqual([])
+  })
+
+  test('leaves the record after it whole', async () => {
+    const { counters, compilations, problems } = await importText(CSV + fixtureText('hotspot/switch.log') + CSV)
+    expect([counters.length, compilations.length, problems]).toEqual([expected.length, 1, []])
   })
 
   test('has quoted separators, static groups and repeated reports', async () => {
@@ -83,16 +90,18 @@ describe('the CSV', () => {
     expect(await rows(text)).toEqual(['g|a;b|3', 'g (static)|c|2'])
   })
 
-  test.each(['dynamic counters;g;rounded;1.23E+07', 'dynamic counters;g;"open;5', 'dynamic counters;g;7'])(
-    '%s costs that row only',
-    async (row) => {
-      const text = `dynamic counters;g;a;1\n${row}\ndynamic counters;g;b;2\n`
-      expect(await importText(text)).toMatchObject({
-        counters: [{ name: 'a' }, { name: 'b' }],
-        problems: [{ line: 2 }]
-      })
-    }
-  )
+  test.each([
+    'dynamic counters;g;rounded;1.23E+07',
+    'dynamic counters;g;"open;5',
+    'dynamic counters;g;7',
+    'ters;g;c;7'
+  ])('%s costs that row only', async (row) => {
+    const text = `dynamic counters;g;a;1\n${row}\ndynamic counters;g;b;2\n`
+    expect(await importText(text)).toMatchObject({
+      counters: [{ name: 'a' }, { name: 'b' }],
+      problems: [{ line: 2 }]
+    })
+  })
 })
 
 describe('snippet counters', () => {

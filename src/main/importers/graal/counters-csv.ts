@@ -1,32 +1,22 @@
 import { parse } from 'csv-parse/sync'
 import type { Counter } from '../../model/profile'
 import type { Importer } from '../importer'
-import { nextLine } from '../lines'
+import { findLine } from '../lines'
 import { benchmarkCounter } from './benchmark-counters'
 import { parseCell } from './counts'
 
-const ID = 'graal-counters-csv'
-
-/** More lines than this in a row that are no counters are no damage either: the table has ended. */
-const MAX_STRAY_LINES = 3
-
 const ROW_START = /^[ "]{0,8}(?:[Dd]ynamic|DYNAMIC|[Ss]tatic|STATIC) (?:[Cc]ounters|COUNTERS)[ "]{0,8}[;,\t|]/
 
-/** `kind;group;name;value`, also as a spreadsheet saves it. The whole table is one record. */
-export const graalCountersCsv: Importer = {
-  id: ID,
-  opening: ROW_START,
+/** What is left of a row that has lost its start. */
+const ROW_REMAINS = /counters[ "]{0,8}[;,\t|]|^(?:[^;]*;){3}[ "]{0,8}\d+[ "]{0,8}$/i
+const EMPTY_ROW = /^[\s;,|"]*$/
 
-  length(bytes) {
-    let end = 0
-    let strayLines = 0
-    for (let start = 0; start < bytes.length;) {
-      const line = bytes.toString('latin1', start, (start = nextLine(bytes, start)))
-      if (ROW_START.test(line)) [end, strayLines] = [start, 0]
-      else if (/[^\s;,|"]/.test(line) && ++strayLines > MAX_STRAY_LINES) return end
-    }
-    return null
-  },
+/** `kind;group;name;value`, also as a spreadsheet saves it. A record is a run of rows, up to any other text. */
+export const graalCountersCsv: Importer = {
+  id: 'graal-counters-csv',
+  opening: ROW_START,
+  length: (bytes, seenBytes) =>
+    findLine(bytes, seenBytes, (line) => !ROW_START.test(line) && !EMPTY_ROW.test(line) && !ROW_REMAINS.test(line)),
 
   read(record, contents) {
     const lines = record.bytes
@@ -34,10 +24,6 @@ export const graalCountersCsv: Importer = {
       .replaceAll('\u00a0', ' ')
       .split(/\r\n?|\n/)
     const delimiter = ROW_START.exec(lines[0])?.[0].at(-1) ?? ';'
-    const notes = (record.facts.notes ??= {})
-    if (notes[ID])
-      record.warn(record.origin.line, 'This is a second table of counters. Its groups replace those above.')
-    notes[ID] = 'seen'
     // Each timed report repeats every counter so far, so the last values are the last report.
     const latest = new Map<string, Counter>()
     lines.forEach((line, index) => {
