@@ -90,7 +90,8 @@ function splitByClass(files: readonly Records[]): Map<string, Records> {
   const classes = new Map<string, Records>()
   const bySpelling = new Map<string, Map<string, Records>>()
   function classOf({ language, package: library, holder }: Method): Records {
-    const spelling = language === 'lir' ? '' : holder
+    // Dart's disassembly leaves open at which underscore a class ends.
+    const spelling = language === 'lir' ? '' : language === 'dart' ? holder.replace(/(?<=[^_])_.*/, '') : holder
     let holders = bySpelling.get(library)
     if (!holders) bySpelling.set(library, (holders = new Map()))
     let records = holders.get(spelling)

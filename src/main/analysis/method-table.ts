@@ -9,7 +9,8 @@ export function withoutRunSpecifics(name: string): string {
 }
 
 /** What the overloads of a method share, spelled alike by all producers of one run. */
-export function familyOf({ package: library, holder, member }: Method): string {
+export function familyOf({ language, package: library, holder, member }: Method): string {
+  if (language === 'dart') return `${library}\t${holder}_${member}`.normalize()
   return `${library}\t${holder.replace('+0x', '/0x')}\t${member}`.normalize()
 }
 

@@ -64,3 +64,25 @@ test.each([
   expect(dartMethod(printed)).toMatchObject({ package: library, holder })
   expect(dartMethod(disassemblyName(library, holder, entry))).toMatchObject({ package: library, holder, member })
 })
+
+test.each([
+  ['My_Class_do_it', 'My_Class', 'do_it'],
+  ['My_Class_get__hid_den@17', 'My_Class', 'get__hid_den'],
+  ['My_Class__do_It@17_<anonymous closure>', 'My_Class', '_do_It_<anonymous closure>'],
+  ['Vector_3_+', 'Vector_3', '+'],
+  ['my_class_my_class.from_json', 'my_class', 'my_class.from_json'],
+  ['_priv_impl@17__calc_Sum@17', '_priv_impl', '_calc_Sum'],
+  ['_A&My_Class&Mix_In_mixed', '_A&My_Class&Mix_In', 'mixed'],
+  ['_A&B&C__own@17_<anonymous closure>', '_A&B&C', '_own_<anonymous closure>'],
+  ['Plain_Upper', 'Plain', 'Upper'],
+  ['Plain_Upper_<anonymous closure>', 'Plain', 'Upper_<anonymous closure>'],
+  ['Plain_&', 'Plain', '&'],
+  ['::_Ext_One|twice', '', 'Ext_One|twice']
+])('%s is of the class %s', (name, holder, member) => {
+  expect(dartMethod(`package:my_pkg/my_app.dart_${name}`)).toMatchObject({ holder, member })
+})
+
+test('the class that the file gives is never guessed', async () => {
+  const { compilations } = await importText('[{"l":"package:a/a.dart","c":"lower_case","n":"[Optimized] run","s":8}]')
+  expect(compilations).toMatchObject([{ method: { holder: 'lower_case', member: 'run' } }])
+})

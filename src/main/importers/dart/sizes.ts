@@ -1,11 +1,15 @@
-import { z } from 'zod'
 import type { Compilation, Origin } from '../../model/compilation'
 import type { Importer } from '../importer'
 import { countLines, findLine, nextLine } from '../lines'
 import { dartMethod, disassemblyName } from './names'
 
 /** Library, class, name and size. */
-const ENTRY = z.object({ l: z.string().optional(), c: z.string().optional(), n: z.string(), s: z.int().nonnegative() })
+interface Entry {
+  l?: string
+  c?: string
+  n: string
+  s: number
+}
 
 /** Within a string, the quote after the brace would be escaped. */
 const ENTRY_START = /\{\s{0,64}"[lcns]"/g
@@ -60,17 +64,20 @@ function isLastLine(line: string): boolean {
   return line.trimStart() === ']' || /\} ?\]$/.test(line)
 }
 
-function parseEntry(text: string): z.infer<typeof ENTRY> | undefined {
+/** Checked by hand: loading a schema library would take each reader thread longer than the whole file does. */
+function parseEntry(text: string): Entry | null {
   try {
-    return ENTRY.safeParse(JSON.parse(text.slice(0, text.lastIndexOf('}') + 1))).data
+    const { l = '', c = '', n, s } = JSON.parse(text.slice(0, text.lastIndexOf('}') + 1))
+    const isValid = [l, c, n].every((name) => typeof name === 'string') && Number.isSafeInteger(s) && s >= 0
+    return isValid ? { l, c, n, s } : null
   } catch {
-    return undefined
+    return null
   }
 }
 
-function withoutCode({ l, c, n, s }: z.infer<typeof ENTRY>, origin: Origin): Compilation {
+function withoutCode({ l, c, n, s }: Entry, origin: Origin): Compilation {
   return {
-    method: dartMethod(disassemblyName(l, c, n)),
+    method: dartMethod(disassemblyName(l, c, n), c || undefined),
     origin,
     compiler: n.startsWith('[Stub]')
       ? 'dart-stub'
