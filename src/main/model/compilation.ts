@@ -53,10 +53,16 @@ export type Basis = 'estimated' | 'measured'
 export interface Weight {
   basis: Basis
   instructions: number
-  /** Executed spills and reloads that lie in loops. */
+  /** Those of frame entry and return. */
+  frameInstructions: number
+  /** Those that lie in loops. */
+  loopInstructions: number
+  /** Executed spills and reloads that lie in loops, and the block with the most. */
   loopSpills: number
-  /** Bytes that never, or all but never, run. */
+  spillBlock: string | null
+  /** Bytes that never, or all but never, run, and the block with the most. */
   coldBytes: number
+  coldBlock: string | null
 }
 
 export type SpanKind = 'op' | 'frame' | 'spill' | 'slow-path' | 'stub' | 'instrument' | 'data' | 'alignment'
@@ -116,6 +122,8 @@ export interface PhaseBlock extends FlowBlock {
 export interface Phase {
   name: string
   blocks: PhaseBlock[]
+  /** Set, and `blocks` empty, for a phase too large to load with the rest: `loadPhase` reads it from there. */
+  unread?: Origin
 }
 
 /** How often each stretch of code runs. The ranges are sorted and disjoint; code outside them has no figure. */

@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest'
+import { loadPhase } from '../../../src/main/analysis/unread-phases'
+import { loadDetail } from '../../../src/main/importers'
 import { opName } from '../../../src/main/importers/graal/code'
-import { MAX_OP_TEXT_BYTES } from '../../../src/main/importers/graal/phases'
+import { EAGER_PHASE_BYTES } from '../../../src/main/importers/graal/phases'
 import { fixtureText, importText, lineOf, openText } from '../../support/import-text'
 
 const GCD = fixtureText('graal/gcd.cfg')
@@ -155,12 +157,12 @@ test("reads V8's compilations, which have no code", async () => {
   ])
 })
 
-test('a phase past the limit is named as left out', async () => {
-  const { phases } = (
-    await openText(GCD.replace('=== Inputs ===', `${'x'.repeat(1023)}\n`.repeat(MAX_OP_TEXT_BYTES / 1024)))
-  ).detail
-  expect(phases.map(({ blocks }) => blocks.length)).toEqual([0, 6])
-  expect(phases[0].name).toMatch(/too large/)
+test('a large phase is read when it is asked for', async () => {
+  const padding = `${'x'.repeat(1023)}\n`.repeat(EAGER_PHASE_BYTES / 1024)
+  const { compilation, detail } = await openText(DENSE + GCD.replace('=== Inputs ===', padding), 'gcd')
+  expect(detail.phases.map(({ blocks }) => blocks.length)).toEqual([0, 6])
+  const loaded = await Promise.all(detail.phases.map((phase) => loadPhase({ detail: loadDetail }, compilation, phase)))
+  expect(loaded).toEqual((await openText(GCD)).detail.phases)
 })
 
 test.each([

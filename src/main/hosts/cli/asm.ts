@@ -1,9 +1,10 @@
 import { filterSurvey } from '../../analysis/filter'
+import { loadPhase } from '../../analysis/unread-phases'
 import { UserError } from '../../model/problem'
 import { codeLines, phaseLines } from '../../reports/assembly'
 import { mayHaveDetail } from '../../reports/report'
 import { openLirFile } from '../../workspace/reports/lir-file'
-import { noSuchMethod } from '../../workspace/reports/sides'
+import { noSuchMethod } from '../../workspace/reports/no-such-method'
 import type { Syntax } from '../../x64/decoder'
 import { assemblyOptionsIn } from './engine-flags'
 import type { InstrumentFlags } from './options'
@@ -29,7 +30,9 @@ export async function asm(path: string, flags: Flags): Promise<ExitStatus> {
       for (const { name } of detail.phases) passes.add(name)
       const phase = detail.phases.findLast(({ name }) => name.toLowerCase() === after?.toLowerCase())
       if (after === undefined ? detail.code.length === 0 : !phase) continue
-      const lines = phase ? phaseLines(compilation, phase) : codeLines(compilation, detail, syntax)
+      const lines = phase
+        ? phaseLines(compilation, await loadPhase(snapshot, compilation, phase))
+        : codeLines(compilation, detail, syntax)
       await printText([printed++ > 0 ? '\n' : '', ...lines])
     }
     if (printed > 0) return snapshot.hasInvalidLir ? EXIT.refused : EXIT.fine

@@ -54,12 +54,14 @@ export const graalCfg: Importer = {
   },
 
   detail(record, compilation) {
+    const { bytes, origin } = record
+    if (startsPhase(record)) return { ...readCode(record, -1), phases: readPhases(bytes, origin, true) }
     const { method, compileId } = headerOf(record)
     if (method.name !== compilation.method.name || compileId !== compilation.compileId) {
       throw new DamagedRecord('It is another compilation.')
     }
     const detail = readCode(record, findCode(record))
-    const phases = readPhases(record.bytes)
+    const phases = readPhases(bytes, origin, detail.code.length === 0)
     if (detail.code.length === 0) detail.blocks = phases.at(-1)?.blocks.map(withoutOps) ?? []
     return { ...detail, phases }
   }
@@ -83,6 +85,11 @@ function findCode({ bytes }: DumpRecord): number {
   const last = Math.max(findLastBegin(bytes, 'nmethod', bytes.length), 0)
   // If the first copy has lost its end, the installed one, which is longer, must not stand in for it.
   return /installation/.test(textBefore(bytes, last)) ? Math.max(findKeyword(bytes, 'begin', 'nmethod', 0), 0) : last
+}
+
+/** True for the origin of a phase that was left unread. */
+function startsPhase({ bytes }: DumpRecord): boolean {
+  return /^begin_cfg\s/.test(bytes.toString('latin1', 0, 16))
 }
 
 function hasWholePhase({ bytes }: DumpRecord): boolean {

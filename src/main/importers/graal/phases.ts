@@ -1,30 +1,40 @@
-import type { Phase, PhaseBlock, PhaseOp } from '../../model/compilation'
+import type { Origin, Phase, PhaseBlock, PhaseOp } from '../../model/compilation'
 import { MEBIBYTE } from '../limits'
-import { findLastBegin, readProperties, readSections, unquote, type Section } from './sections'
+import { nextLine } from '../lines'
+import { findKeyword, findLastBegin, readProperties, readSections, unquote, type Section } from './sections'
 
-/** Ops are read from this much text, the latest phases first. A graph's nodes take some 800 bytes each. */
-export const MAX_OP_TEXT_BYTES = 6 * MEBIBYTE
+/** This much text is read when a method is opened, the latest phases first. A graph's nodes take 800 bytes each. */
+export const EAGER_PHASE_BYTES = MEBIBYTE
 
 const FIELD_END = '<|@'
 const BRANCH = /trueDestinationProbability: (\S+)/
 const TRUE_DESTINATION = /trueDestination: \w+ -> (\w+)/
 
-/** Every `begin_cfg` that has blocks. Those past `MAX_OP_TEXT_BYTES` are left empty, and say so in their names. */
-export function readPhases(bytes: Buffer): Phase[] {
+/** Every `begin_cfg` that has blocks. Those past `EAGER_PHASE_BYTES` are left unread, unless `withLast` asks for one. */
+export function readPhases(bytes: Buffer, origin: Origin, withLast: boolean): Phase[] {
+  const starts: number[] = []
+  for (let at = findKeyword(bytes, 'begin', 'cfg', 0); at >= 0; at = findKeyword(bytes, 'begin', 'cfg', at + 6)) {
+    starts.push(at)
+  }
   const phases: Phase[] = []
   let textBytes = 0
-  for (const cfg of readSections(bytes).reverse()) {
-    if (cfg.name !== 'cfg' || !cfg.closed || cfg.children.length === 0) continue
-    const name = unquote(readProperties(bytes, cfg).get('name'))
-    const size = textBytes < MAX_OP_TEXT_BYTES ? opTextBytes(bytes, cfg) : Infinity
-    if (phases.length > 0 && textBytes + size > MAX_OP_TEXT_BYTES) {
-      phases.push({ name: `${name} (too large to show)`, blocks: [] })
-      continue
+  for (let end = bytes.length, start; (start = starts.pop()) !== undefined; end = start) {
+    const rest = bytes.subarray(start, end)
+    const text = rest.subarray(0, nextLine(rest, Math.max(rest.lastIndexOf('end_cfg'), 0)))
+    const firstBlock = findKeyword(text, 'begin', 'block', 0)
+    if (firstBlock < 0) continue
+    const [heading] = readSections(text, 0, firstBlock)
+    const name = unquote(readProperties(text, heading).get('name'))
+    textBytes += text.length
+    if (textBytes <= EAGER_PHASE_BYTES || (withLast && phases.length === 0)) {
+      const [cfg] = readSections(text)
+      const blocks = readBlocks(text, cfg, true)
+      weighEdges(blocks)
+      phases.push({ name, blocks })
+    } else {
+      const startByte = origin.startByte + start
+      phases.push({ name, blocks: [], unread: { ...origin, startByte, endByte: startByte + text.length } })
     }
-    textBytes += size
-    const blocks = readBlocks(bytes, cfg, true)
-    weighEdges(blocks)
-    phases.push({ name, blocks })
   }
   return phases.reverse()
 }
@@ -87,13 +97,6 @@ function parseFrequency(text = ''): number | null {
 function listingOf(bytes: Buffer, block: Section): Section | undefined {
   const listings = block.children.filter((section) => section.name !== 'states')
   return listings.find((listing) => isLir(bytes, listing)) ?? listings[0]
-}
-
-function opTextBytes(bytes: Buffer, cfg: Section): number {
-  return cfg.children.reduce((sum, block) => {
-    const listing = listingOf(bytes, block)
-    return listing ? sum + listing.end - listing.start : sum
-  }, 0)
 }
 
 /** Graal names the level on the first line of a `begin_IR`. */

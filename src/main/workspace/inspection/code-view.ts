@@ -55,15 +55,19 @@ export function findPhase({ phases }: CompilationDetail, choice: PhaseChoice | n
   return phases.findIndex(({ name }) => name === choice?.name)
 }
 
-/** Shows the last phase unless another is chosen. */
+/** The last phase, unless another is chosen. */
+export function shownPhase(detail: CompilationDetail, choice: PhaseChoice | null): number {
+  const found = findPhase(detail, choice)
+  return found < 0 ? detail.phases.length - 1 : found
+}
+
 export function phaseView(detail: CompilationDetail, choice: PhaseChoice | null, diff: boolean): PhaseView {
   const { phases } = detail
-  const found = findPhase(detail, choice)
-  const shown = found < 0 ? phases.length - 1 : found
+  const shown = shownPhase(detail, choice)
   return {
     phases: phases.map((phase, index) => ({
       name: phase.name,
-      unchanged: index > 0 && isUnchanged(phases[index - 1], phase)
+      unchanged: index > 0 && !phase.unread && isUnchanged(phases[index - 1], phase)
     })),
     shown,
     rows: shown < 0 ? [] : diff && shown > 0 ? diffPhases(phases[shown - 1], phases[shown]) : phaseRows(phases[shown])

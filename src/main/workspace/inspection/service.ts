@@ -3,7 +3,7 @@ import { link } from '../../analysis/selection'
 import type { CompilationDetail } from '../../model/compilation'
 import type { Survey } from '../../model/survey'
 import { defineService, procedure } from '../service'
-import { listingOf, listingView, phaseView } from './code-view'
+import { findPhase, listingOf, listingView, phaseView, shownPhase } from './code-view'
 import { countersView } from './counters-view'
 import { graphView } from './graph-view'
 import { profileView } from './profile-view'
@@ -62,11 +62,18 @@ export const inspectionService = defineService(({ sources }) => {
       withDetail(target, (detail) => listingOf(detail, notes).rowAt(offset))
     ),
 
-    phase: procedure([TARGET, PHASE, z.boolean()], (target, phase, diff) =>
-      withDetail(target, (detail) => phaseView(detail, phase, diff))
-    ),
+    phase: procedure([TARGET, PHASE, z.boolean()], async (target, phase, diff) => {
+      const detail = await subjects.detailWithPhases(target, (detail) => {
+        const shown = shownPhase(detail, phase)
+        return diff ? [shown, shown - 1] : [shown]
+      })
+      return detail && phaseView(detail, phase, diff)
+    }),
 
-    graph: procedure([TARGET, PHASE], (target, phase) => withDetail(target, (detail) => graphView(detail, phase))),
+    graph: procedure([TARGET, PHASE], async (target, phase) => {
+      const detail = await subjects.detailWithPhases(target, (detail) => (phase ? [findPhase(detail, phase)] : []))
+      return detail && graphView(detail, phase)
+    }),
 
     methodStatistics: procedure([TARGET, GROUPING, z.string()], (target, grouping, category) => {
       const { entry, compilation } = subjects.find(target) ?? {}

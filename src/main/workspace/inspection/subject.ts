@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { loadPhase } from '../../analysis/unread-phases'
 import { findCompilation, type CompilationChoice } from '../../analysis/selection'
 import type { Compilation, CompilationDetail } from '../../model/compilation'
 import type { Method } from '../../model/method'
@@ -92,6 +93,21 @@ export class Subjects {
       throw error
     })
     return last.detail
+  }
+
+  /** The detail, with the blocks of the phases whose indexes `choose` gives. */
+  async detailWithPhases(
+    target: Target,
+    choose: (detail: CompilationDetail) => number[]
+  ): Promise<CompilationDetail | null> {
+    const { source, compilation } = this.find(target) ?? {}
+    const detail = await this.detail(target)
+    if (!source || !compilation || !detail) return null
+    for (const index of choose(detail)) {
+      if (detail.phases[index]?.unread)
+        detail.phases[index] = await loadPhase(source, compilation, detail.phases[index])
+    }
+    return detail
   }
 
   /** The LIR function that a line is in. A line of a snippet stays with the target, if that expands the snippet. */
