@@ -1,5 +1,5 @@
 import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
-import { basename, join } from 'node:path'
+import { basename, join, relative } from 'node:path'
 import { FSWatcher } from 'chokidar'
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { DumpIndex, type IndexOptions } from '../../../src/main/workspace/dumps/dump-index'
@@ -137,6 +137,59 @@ describe('watching', () => {
       await shows(name)
     }
     expect(index.status().roots).toEqual([{ path: folder, kind: 'folder', attached: false, dumps: 1 }])
+  })
+
+  test('a relative path keeps its spelling when its folder is made again', async () => {
+    const folder = relative('.', join(folderWith({ 'dumps/log': codeRecord('first') }), 'dumps'))
+    const { index, shows } = await watch(folder)
+    rmSync(folder, { recursive: true })
+    await shows()
+    mkdirSync(folder)
+    writeFileSync(join(folder, 'log'), codeRecord('second'))
+    await shows('second')
+    expect(index.survey().files).toEqual([join(folder, 'log')])
+    rmSync(join(folder, 'log'))
+    await shows()
+  })
+
+  test('a file may become a folder, and that a file, which leaves with the root', async () => {
+    const top = folderWith({ 'dumps/log': codeRecord('first') })
+    const path = join(top, 'dumps/log')
+    const { shows } = await watch(join(top, 'dumps'))
+    rmSync(path)
+    mkdirSync(path)
+    writeFileSync(join(path, 'inner'), codeRecord('second'))
+    await shows('second')
+    rmSync(path, { recursive: true })
+    writeFileSync(path, codeRecord('third'))
+    await shows('third')
+    renameSync(join(top, 'dumps'), join(top, 'old'))
+    await shows()
+  })
+
+  test.each(['dumps', 'dumps/a'])('a folder that takes the place of %s is watched to its depth', async (name) => {
+    const below = relative(name, 'dumps/a/b/log')
+    const top = folderWith({ 'dumps/a/b/log': codeRecord('first'), [join('new', below)]: codeRecord('second') })
+    const { shows } = await watch(join(top, 'dumps'))
+    renameSync(join(top, name), join(top, 'old'))
+    renameSync(join(top, 'new'), join(top, name))
+    await shows('second')
+    appendFileSync(join(top, 'dumps/a/b/log'), codeRecord('third', 3))
+    await shows('second', 'third')
+  })
+
+  test('each file of a burst is read once, also when it comes under a passing name', async () => {
+    const folder = folderWith()
+    const { reads, shows } = await watch(folder)
+    const names = Array.from({ length: 400 }, (_, file) => `method${file}`).sort()
+    for (const name of names) {
+      writeFileSync(join(folder, `new-${name}`), codeRecord(name))
+      renameSync(join(folder, `new-${name}`), join(folder, name))
+    }
+    await shows(...names)
+    expect(reads.toSorted()).toEqual(names.map((name) => `${name} afresh`))
+    for (const name of names) rmSync(join(folder, name))
+    await shows()
   })
 
   test('reports and temporary files in the folder are no news', async () => {

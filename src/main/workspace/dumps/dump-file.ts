@@ -9,7 +9,9 @@ import type { Reading, ReadJob } from './read-files'
 export class DumpFile {
   /** The opened paths that it lies under. */
   readonly roots = new Set<object>()
+  /** These three are as the file was last found, which may be ahead of what has been read. */
   identity = ''
+  version = ''
   sizeBytes = 0
   /** `other` until some reading says otherwise. */
   kind: ImportResult['kind'] = 'other'

@@ -167,6 +167,8 @@ export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
       notice: (message) => this.emit('notice', message)
     })
     roots.set(path, root)
+    this.changed()
+    if (this.options.watch) void this.workers.warmUp?.()
     this.track(this.options.watch ? root.watch() : root.scan())
   }
 
@@ -175,12 +177,14 @@ export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
     this.scans.add(tracked)
   }
 
-  private found({ path, identity, sizeBytes }: FoundFile, root: Root): void {
-    if (this.ignored.has(resolve(path))) return
+  private found({ path, ...facts }: FoundFile, root: Root): void {
+    if (this.ignored.size > 0 && this.ignored.has(resolve(path))) return
     const file = this.files.get(path) ?? new DumpFile(path)
-    this.files.set(path, Object.assign(file, { identity, sizeBytes }))
+    const isNews = file.version !== facts.version || file.kind === 'unreadable'
+    this.files.set(path, Object.assign(file, facts))
     if (!file.roots.has(root) && file.kind !== 'other') this.changed()
     file.roots.add(root)
+    if (!isNews) return
     if (isLir(path)) this.changed()
     else this.queue.add(file)
   }
@@ -210,7 +214,7 @@ export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
   }
 
   private problemsOf(root: Root): Problem[] {
-    if (root.problems.size > 0 || this.options.watch || root.kind === 'file') return [...root.problems.values()]
+    if (root.problems.length > 0 || this.options.watch || root.kind === 'file') return root.problems
     const isBarren = this.filesOf([root]).every((file) => file.kind === 'other' && !isLir(file.path))
     return isBarren && this.queue.cancelled.size === 0 ? [problemOfBarrenRoot(root)] : []
   }

@@ -3,6 +3,7 @@ import { appendContents, importFile, type ImportResult, type ResumePoint } from 
 import { type Contents, emptyContents } from '../../model/contents'
 import { Compactor } from './compact'
 import { packSites } from './packed-sites'
+import { versionOf } from './walk'
 
 /** Below this, saving memory is not worth the time. */
 const PACKING_BYTES = 128 * 2 ** 20
@@ -29,7 +30,7 @@ export async function readFiles(
   signal?: AbortSignal
 ): Promise<void> {
   for (const { path, version: known, resume } of jobs) {
-    const version = versionOf(path)
+    const version = currentVersion(path)
     if (version !== null && version === known) {
       await tell({ path, type: 'unchanged' })
       continue
@@ -60,10 +61,9 @@ export async function readFiles(
 }
 
 /** Null for a file that cannot be looked at; the importer then says why. */
-function versionOf(path: string): string | null {
+function currentVersion(path: string): string | null {
   try {
-    const { ino, size, mtimeMs, mode } = statSync(path)
-    return [ino, size, mtimeMs, mode].join()
+    return versionOf(statSync(path))
   } catch {
     return null
   }

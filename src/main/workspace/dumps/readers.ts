@@ -11,6 +11,8 @@ import type { Reading, ReadJob } from './read-files'
 export interface Readers {
   /** How many calls of `read` may be under way at once. */
   readonly lanes: number
+  /** Starts what the first `read` and `detail` would otherwise wait for. */
+  warmUp?(): Promise<void>
   read(jobs: ReadJob[], tell: (reading: Reading) => void, signal: AbortSignal): Promise<void>
   detail(compilation: Compilation): Promise<CompilationDetail>
   close(): Promise<void>
@@ -42,9 +44,12 @@ export class WorkerReaders implements Readers {
     this.lanes = Math.min(availableParallelism(), MOST_THREADS) + Number(standBy)
   }
 
+  async warmUp(): Promise<void> {
+    await Promise.all([this.pool('imports'), this.pool('details')])
+  }
+
   async read(jobs: ReadJob[], tell: (reading: Reading) => void, signal: AbortSignal): Promise<void> {
     const pool = await this.pool('imports')
-    if (this.standBy) await this.pool('details')
     const { port1: inbox, port2: port } = new MessageChannel()
     const drained = once(inbox, 'close')
     inbox.on('message', (reading: Reading) => {

@@ -1,9 +1,10 @@
 import { type Stats, statSync } from 'node:fs'
-import { resolve } from 'node:path'
-import type { FSWatcher } from 'chokidar'
+import { join, relative, resolve } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
+import { isDeepStrictEqual } from 'node:util'
 import type { Problem } from '../../model/problem'
-import { isInside } from '../path-guard'
-import { type FoundFile, identify, isMissing, isNeverADump, problemOf, problemOfLoop, walk } from './walk'
+import { type FoundFile, identify, isMissing, type Listing, problemOf, walk } from './walk'
+import { Watcher } from './watcher'
 
 export interface RootListener {
   /** The file is new, or may have changed. */
@@ -14,16 +15,19 @@ export interface RootListener {
   notice(message: string): void
 }
 
-const OUT_OF_WATCHES = ['ENOSPC', 'EMFILE', 'ENFILE']
-const POLLING_MILLISECONDS = 500
+/** A VM writes in small pieces, so events are gathered for this long. */
+const GATHERING_MILLISECONDS = 20
+/** Past this many events at once, a scan is quicker, and the system may have dropped some. */
+const MOST_EVENTS = 1000
 
 /** A path that the user opened, and the files that it stands for as they come and go. */
 export class Root {
   kind: 'folder' | 'file' | 'missing' = 'missing'
   readonly files = new Set<string>()
-  readonly problems = new Map<string, Problem>()
-  private watcher: FSWatcher | null = null
-  private polling = false
+  problems: Problem[] = []
+  private watcher: Watcher | null = null
+  private suspects: string[] = []
+  private inode: number | null = null
   private closed = false
   /** Scans and events are dealt with one at a time, in the order in which they came. */
   private turn: Promise<void> = Promise.resolve()
@@ -34,78 +38,68 @@ export class Root {
   ) {}
 
   scan(): Promise<void> {
-    return this.inTurn(async () => {
-      const { files, problems } = await this.list()
-      if (this.closed) return
-      const present = new Set(files.map(({ path }) => path))
-      for (const path of this.files) if (!present.has(path)) this.lose(path)
-      for (const file of files) this.find(file)
-      this.problems.clear()
-      for (const problem of problems) this.problems.set(problem.file, problem)
-      this.listener.changed()
-    })
+    return this.inTurn(() => this.compare())
   }
 
   /** Scans once the watches are in place, so that no write falls between the two. */
   async watch(): Promise<void> {
-    const chokidar = await import('chokidar')
-    if (this.closed) return
-    const watcher = chokidar.watch(this.path, {
-      ignored: (path, stats) => this.ignores(path, stats),
-      ignoreInitial: true,
-      // The scan reports these, with their paths.
-      ignorePermissionErrors: true,
-      atomic: false,
-      ...(this.polling && { backend: 'polling', pollingInterval: POLLING_MILLISECONDS })
+    this.watcher = new Watcher(resolve(this.path), {
+      suspect: (path) => this.suspect(path),
+      ranOutOfWatches: () =>
+        this.listener.notice(
+          `The system has run out of file watches, so ${this.path} is polled instead. On Linux, raise fs.inotify.max_user_watches.`
+        )
     })
-    this.watcher = watcher
-    watcher.on('all', (_, path) => void this.inTurn(() => this.look(path)))
-    watcher.on('error', (error) => this.fail(error as NodeJS.ErrnoException))
-    await new Promise<void>((proceed) => {
-      this.stopWaiting = proceed
-      watcher.once('ready', proceed)
-    })
+    await this.watcher.start()
     await this.scan()
   }
 
   async close(): Promise<void> {
     this.closed = true
     for (const path of this.files) this.lose(path)
-    await this.stopWatching()
-  }
-
-  /** A watcher that is closed early never gets ready. */
-  private stopWaiting = (): void => {}
-
-  private async stopWatching(): Promise<void> {
-    this.stopWaiting()
     await this.watcher?.close()
   }
 
-  /** A link to a folder above would have the watcher take in all of that folder. */
-  private ignores(path: string, stats: Stats | undefined): boolean {
-    if (isInside(this.path, path)) return false
-    const loop = stats && !stats.isFile() ? problemOfLoop(path) : null
-    if (loop) this.complain(loop)
-    return loop !== null || isNeverADump(path)
+  private suspect(path: string): void {
+    if (this.suspects.push(path) > 1) return
+    void this.inTurn(async () => {
+      await setTimeout(GATHERING_MILLISECONDS)
+      const paths = this.suspects.splice(0)
+      if (this.closed) return
+      const areExplained = paths.length <= MOST_EVENTS && [...new Set(paths)].every((each) => this.look(each))
+      if (!areExplained) await this.compare()
+    })
   }
 
-  private fail(error: NodeJS.ErrnoException): void {
-    if (!OUT_OF_WATCHES.includes(error.code ?? '')) {
-      if (!isMissing(error)) this.complain(problemOf(error.path ?? this.path, error))
-    } else if (!this.polling) {
-      this.polling = true
-      this.listener.notice(
-        `The system has run out of file watches, so ${this.path} is polled instead. On Linux, raise fs.inotify.max_user_watches.`
-      )
-      void this.stopWatching().then(() => this.watch())
+  /** False unless a file under the root was written or deleted: after anything else, only a scan can tell. */
+  private look(absolutePath: string): boolean {
+    const route = relative(this.path, absolutePath)
+    if (route === '') return false
+    const path = join(this.path, route)
+    try {
+      const stats = statSync(path)
+      if (stats.isFile()) this.find(identify(path, stats))
+      return stats.isFile()
+    } catch (error) {
+      return isMissing(error) && this.lose(path)
     }
   }
 
-  private async list(): Promise<{ files: FoundFile[]; problems: Problem[] }> {
+  private async compare(): Promise<void> {
+    const before = [this.kind, this.problems]
+    const { files, problems } = await this.list()
+    if (this.closed) return
+    const present = new Set(files.map(({ path }) => path))
+    for (const path of this.files) if (!present.has(path)) this.lose(path)
+    for (const file of files) this.find(file)
+    this.problems = problems
+    if (!isDeepStrictEqual(before, [this.kind, problems])) this.listener.changed()
+  }
+
+  private async list(): Promise<Listing> {
     try {
       const stats = statSync(this.path)
-      this.kind = stats.isDirectory() ? 'folder' : 'file'
+      this.note(stats)
       return stats.isDirectory() ? await walk(this.path) : { files: [identify(this.path, stats)], problems: [] }
     } catch (error) {
       this.kind = 'missing'
@@ -113,26 +107,11 @@ export class Root {
     }
   }
 
-  /** An event says only where to look: by now the path may be anything. */
-  private look(path: string): void {
-    if (this.closed) return
-    try {
-      const stats = statSync(path)
-      this.noteKind(path, stats)
-      if (stats.isFile() && isInside(path, this.path)) this.find(identify(path, stats))
-      else this.lose(path)
-    } catch (error) {
-      this.noteKind(path, null)
-      this.lose(path)
-      if (!isMissing(error)) this.complain(problemOf(path, error))
-      else if (this.problems.delete(path)) this.listener.changed()
-    }
-  }
-
-  private noteKind(path: string, stats: Stats | null): void {
-    if (resolve(path) !== resolve(this.path)) return
-    this.kind = stats === null ? 'missing' : stats.isDirectory() ? 'folder' : 'file'
-    this.listener.changed()
+  private note(stats: Stats): void {
+    this.kind = stats.isDirectory() ? 'folder' : 'file'
+    // Watches move away with a folder, so one that takes its place needs new ones.
+    if (this.kind === 'folder' && (this.inode ?? stats.ino) !== stats.ino) this.watcher?.restart()
+    this.inode = stats.ino
   }
 
   private find(file: FoundFile): void {
@@ -140,17 +119,13 @@ export class Root {
     this.listener.found(file)
   }
 
-  private lose(path: string): void {
-    if (this.files.delete(path)) this.listener.lost(path)
+  private lose(path: string): boolean {
+    const wasThere = this.files.delete(path)
+    if (wasThere) this.listener.lost(path)
+    return wasThere
   }
 
-  private complain(problem: Problem): void {
-    if (this.problems.has(problem.file)) return
-    this.problems.set(problem.file, problem)
-    this.listener.changed()
-  }
-
-  private inTurn(work: () => void | Promise<void>): Promise<void> {
+  private inTurn(work: () => Promise<void>): Promise<void> {
     this.turn = this.turn.then(work)
     return this.turn
   }

@@ -13,6 +13,12 @@ export interface FoundFile {
   sizeBytes: number
   /** The same for all paths that reach one file in one folder, through whatever links. */
   identity: string
+  version: string
+}
+
+export interface Listing {
+  files: FoundFile[]
+  problems: Problem[]
 }
 
 /** Inside a folder: what version control, package managers and editors keep, files on their way to a name, and pages. */
@@ -29,7 +35,12 @@ export function isNeverADump(path: string): boolean {
 export function identify(path: string, stats: Stats): FoundFile {
   // A pipe has no real path.
   const identity = stats.isFile() ? `${realpath(dirname(path))}\0${realpath(path)}` : path
-  return { path, sizeBytes: stats.size, identity }
+  return { path, sizeBytes: stats.size, identity, version: versionOf(stats) }
+}
+
+/** Changes whenever reading the file could give something else. */
+export function versionOf({ ino, size, mtimeMs, mode }: Stats): string {
+  return [ino, size, mtimeMs, mode].join()
 }
 
 export function problemOf(path: string, error: unknown): Problem {
@@ -53,7 +64,7 @@ export function isMissing(error: unknown): boolean {
 }
 
 /** The files under a folder, each folder once. Links come last, so that a file keeps its real path if it has one here. */
-export async function walk(root: string): Promise<{ files: FoundFile[]; problems: Problem[] }> {
+export async function walk(root: string): Promise<Listing> {
   const files: FoundFile[] = []
   const problems: Problem[] = []
   const visited = new Set<string>()
@@ -83,7 +94,7 @@ export async function walk(root: string): Promise<{ files: FoundFile[]; problems
       if (stats.isDirectory()) (entry.isSymbolicLink() ? linkedFolders : folders).push(path)
       if (!stats.isFile()) return
       const real = entry.isSymbolicLink() ? realpath(path) : join(realFolder, entry.name)
-      files.push({ path, sizeBytes: stats.size, identity: `${realFolder}\0${real}` })
+      files.push({ path, sizeBytes: stats.size, identity: `${realFolder}\0${real}`, version: versionOf(stats) })
     } catch (error) {
       complain(path, error)
     }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { stat } from 'node:fs/promises'
 import { extname } from 'node:path'
 import { join } from '../../analysis/join'
@@ -33,12 +34,17 @@ export class Inputs {
     private readonly options: InputOptions
   ) {}
 
-  /** Throws a `UserError` if a path is missing, or is a report that cannot be read. */
+  /** Throws a `UserError` if a path is missing and not watched, or is a report that cannot be read. */
   static async open(paths: readonly string[], options: InputOptions = {}): Promise<Inputs> {
     const reports: Report[] = []
     const rest: string[] = []
     const lirFiles: string[] = []
     for (const path of new Set(paths)) {
+      if (options.watch && !existsSync(path)) {
+        options.onNotice?.(`Waiting for ${path}, which does not exist yet.`)
+        rest.push(path)
+        continue
+      }
       const stats = await attempt(`read ${path}`, () => stat(path))
       const isLir = !stats.isDirectory() && extname(path).toLowerCase() === '.lir'
       if (stats.isFile() && !isLir && (await isSavedReport(path))) reports.push(await openSavedReport(path))
