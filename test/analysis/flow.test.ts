@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { findLoops } from '../../src/main/analysis/flow'
+import { edgeCounts, findLoops } from '../../src/main/analysis/flow'
 
 /** `a>bc` is a block `a` with the successors `b` and `c`. */
 function loopsOf(graph: string) {
@@ -32,4 +32,24 @@ test('follows a chain deeper than the call stack', () => {
     }
   })
   expect(findLoops(blocks).loopOf.size).toBe(30_000)
+})
+
+function countsOf(times: Record<string, number | null>, edges: string) {
+  const blocks = Object.entries(times).map(([name, times]) => ({ name, times }))
+  return edgeCounts(
+    blocks,
+    edges.split(' ').map(([from, to]) => ({ from, to }))
+  )
+}
+
+test('works out how often edges were taken, also past a block without a count', () => {
+  // Two calls of a loop whose body runs seven times, three of them through `d`.
+  const times = { a: 2, b: 9, c: 7, d: null, e: 4, z: 2 }
+  expect(countsOf(times, 'ab bc bz cd ce db eb')).toEqual([2, 7, 2, 3, 4, 3, 4])
+})
+
+test('leaves an edge without a count where the blocks do not decide it', () => {
+  expect(countsOf({ a: 4, b: 2, c: 2, d: 2, e: 2 }, 'ab ac bd be cd ce')).toEqual([2, 2, null, null, null, null])
+  // The calls that enter the first block are not edges.
+  expect(countsOf({ a: 5, z: 2 }, 'aa az')).toEqual([3, 2])
 })

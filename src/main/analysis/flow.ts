@@ -1,5 +1,5 @@
 import type { FlowBlock } from '../model/compilation'
-import { append } from './collections'
+import { append, sumBy } from './collections'
 
 export interface Loops {
   /** Each block's innermost loop, by the name of its header. A header is in its own loop. */
@@ -38,6 +38,43 @@ export function findLoops(blocks: readonly FlowBlock[]): Loops {
     }
   }
   return { loopOf, parents, latches }
+}
+
+/**
+ * How often each edge was taken, as far as it follows from how often blocks ran: what enters a block leaves it. The
+ * first block is also entered by calls. Null where several unknown edges meet at both ends.
+ */
+export function edgeCounts(
+  blocks: readonly { name: string; times: number | null }[],
+  edges: readonly { from: string; to: string }[]
+): (number | null)[] {
+  const counts = edges.map((): number | null => null)
+  const times = new Map(blocks.map((block) => [block.name, block.times]))
+  const [leaving, entering] = [new Map<string, number[]>(), new Map<string, number[]>()]
+  for (const [index, { from, to }] of edges.entries()) {
+    append(leaving, from, index)
+    if (to !== blocks[0].name) append(entering, to, index)
+  }
+
+  const pending = new Set(times.keys())
+  for (const name of pending) {
+    pending.delete(name)
+    for (const side of [entering.get(name) ?? [], leaving.get(name) ?? []]) {
+      const unknown = side.filter((index) => counts[index] === null)
+      const known = sumBy(side, (index) => counts[index] ?? 0)
+      const total = times.get(name) ?? null
+      if (total === null && side.length > 0 && unknown.length === 0) {
+        times.set(name, known)
+        pending.add(name)
+      } else if (total !== null && (unknown.length === 1 || total === known)) {
+        for (const index of unknown) {
+          counts[index] = Math.max(total - known, 0)
+          pending.add(edges[index].from).add(edges[index].to)
+        }
+      }
+    }
+  }
+  return counts
 }
 
 /** `subtrees` is in preorder, and gives the preorder numbers of each block and of its last descendant. */

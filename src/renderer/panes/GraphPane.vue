@@ -7,7 +7,8 @@ import { useFocus } from '../stores/focus'
 import { useViews } from '../stores/views'
 import { formatCount } from '../ui/format'
 import FlowGraph from '../views/FlowGraph.vue'
-import { layOut, shapeOf, type GraphLayout } from '../views/graph-layout'
+import { layOut } from '../views/graph-layout'
+import { shapeOf, type GraphLayout } from '../views/graph-shape'
 import { onSelectedElsewhere, useLinked } from '../views/links'
 import NothingToShow from '../views/NothingToShow.vue'
 import SubjectBar from '../views/SubjectBar.vue'
@@ -33,15 +34,11 @@ watch(view, async (next) => {
   onWatcherCleanup(() => controller.abort())
   const shape = shapeOf(next)
   const key = JSON.stringify(shape)
-  try {
-    const layout = drawn.value?.shape === key ? drawn.value.layout : await layOut(shape, controller.signal)
-    const resized = layout.width !== drawn.value?.layout.width || layout.height !== drawn.value.layout.height
-    drawn.value = { view: next, layout, shape: key, owner }
-    if (resized) await nextTick(() => graph.value?.frame())
-  } catch {
-    if (!controller.signal.aborted)
-      failure.value = 'This graph could not be laid out. Passes and Machine code show the same blocks.'
-  }
+  const layout = drawn.value?.shape === key ? drawn.value.layout : await layOut(shape, controller.signal)
+  if (controller.signal.aborted) return
+  const resized = layout.width !== drawn.value?.layout.width || layout.height !== drawn.value.layout.height
+  drawn.value = { view: next, layout, shape: key, owner }
+  if (resized) await nextTick(() => graph.value?.frame())
 })
 
 onSelectedElsewhere(
@@ -74,6 +71,9 @@ const KEYS: Partial<Record<string, () => void>> = {
   ArrowDown: () => pick(selectedIndex() + 1),
   ArrowUp: () => pick(selectedIndex() - 1),
   Escape: () => focus.select(null, PANE),
+  Home: () => pick(0),
+  End: () => pick((drawn.value?.view.blocks.length ?? 0) - 1),
+  '=': () => graph.value?.zoomBy(ZOOM_STEP),
   '+': () => graph.value?.zoomBy(ZOOM_STEP),
   '-': () => graph.value?.zoomBy(1 / ZOOM_STEP),
   '0': () => graph.value?.fit()
@@ -83,13 +83,13 @@ const KEYS: Partial<Record<string, () => void>> = {
 <template>
   <SubjectBar v-if="focus.subject">
     <select v-if="view?.phases.length" class="stage" aria-label="Stage" :value="view.shown" @change="choosePhase">
-      <option :value="-1">Machine code</option>
+      <option :value="-1">Final code</option>
       <option v-for="(name, index) in view.phases" :key="index" :value="index">{{ index + 1 }}. {{ name }}</option>
     </select>
     <template v-if="drawn">
-      <button aria-label="Zoom out" title="Zoom out (-)" @click="KEYS['-']">−</button>
-      <button aria-label="Zoom in" title="Zoom in (+)" @click="KEYS['+']">+</button>
-      <button title="Show the whole graph (0)" @click="KEYS['0']">Fit</button>
+      <button class="quiet" aria-label="Zoom out" title="Zoom out (-)" @click="KEYS['-']">−</button>
+      <button class="quiet" aria-label="Zoom in" title="Zoom in (+)" @click="KEYS['+']">+</button>
+      <button class="quiet" title="Show the whole graph (0)" @click="KEYS['0']">Fit</button>
     </template>
   </SubjectBar>
   <template v-if="drawn">
@@ -101,11 +101,13 @@ const KEYS: Partial<Record<string, () => void>> = {
       @pick="pick"
       @keydown="KEYS[$event.key]?.()"
     />
-    <p class="legend dim">
+    <p class="legend dim ellipsis">
       {{ formatCount(drawn.view.blocks.length, 'block') }}, {{ formatCount(drawn.view.loops.length, 'loop') }}.
-      <template v-if="drawn.view.basis === 'measured'">× is measured executions.</template>
-      <template v-else-if="drawn.view.basis">× is executions per call.</template>
-      <template v-if="drawn.view.edges.some(({ weight }) => weight !== null)"> Edge weights are per call.</template>
+      <template v-if="drawn.view.basis === 'measured'">×: times executed.</template>
+      <template v-else-if="drawn.view.basis">×: executions per call.</template>
+      <template v-if="drawn.view.edges.some(({ weight }) => weight !== null)">
+        Edges: {{ drawn.view.edgeUnit === 'run' ? 'times taken' : 'per call' }}.
+      </template>
     </p>
   </template>
   <NothingToShow v-else topic="control-flow graph" :failure="failure ?? view?.refusal">
@@ -119,6 +121,7 @@ const KEYS: Partial<Record<string, () => void>> = {
   max-width: 130px;
 }
 .legend {
+  flex: none;
   margin: 0;
   padding: 2px 8px;
   border-top: 1px solid var(--border);

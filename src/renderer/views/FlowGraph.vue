@@ -1,13 +1,14 @@
 <script setup lang="ts">
+import { useResizeObserver } from '@vueuse/core'
 import { select } from 'd3-selection'
 import { zoom, zoomIdentity, zoomTransform, type D3ZoomEvent } from 'd3-zoom'
-import { computed, onMounted, useTemplateRef } from 'vue'
+import { computed, onMounted, shallowRef, useTemplateRef } from 'vue'
 import type { GraphBlock, GraphView } from '../../main/workspace/inspection/graph-view'
 import { formatShort } from '../ui/format'
-import { captionOf, type GraphLayout } from './graph-layout'
+import { captionOf, type Box, type GraphLayout, type Point } from './graph-shape'
 import { heatShare } from './links'
 
-const { view, layout } = defineProps<{
+const { view, layout, isSelected } = defineProps<{
   view: GraphView
   layout: GraphLayout
   isSelected: (block: GraphBlock) => boolean
@@ -15,27 +16,68 @@ const { view, layout } = defineProps<{
 defineEmits<{ pick: [index: number] }>()
 
 /** The first picture is never smaller than this, at which names can still be read. */
-const LEGIBLE_SCALE = 0.7
+const LEGIBLE_SCALE = 0.75
+const LEAST_SCALE = 0.05
+/** Below this, text is only a blur, and is left out. */
+const LETTERED_SCALE = 0.3
 
 const svg = useTemplateRef('svg')
 const scene = useTemplateRef('scene')
 const hottest = computed(() => view.blocks.reduce((most, { times }) => Math.max(most, times ?? 0), 0))
 const heaviest = computed(() => view.edges.reduce((most, { weight }) => Math.max(most, weight ?? 0), 0))
 
+const headers = computed(() => new Set(layout.loops.length > 0 ? [] : view.loops.map(({ header }) => header)))
+const selected = computed(() => new Set(view.blocks.filter(isSelected).map(({ name }) => name)))
+
+/** The part of the scene that is drawn: what is in sight, and as much again on each side. */
+const region = shallowRef<Box>({ x: 0, y: 0, width: 0, height: 0 })
+const lettered = shallowRef(true)
+const edgeBounds = computed(() => layout.edges.map(({ points }) => boundsOf(points)))
+const drawnBlocks = computed(() => inRegion(layout.blocks).map((index) => ({ index, block: view.blocks[index] })))
+const drawnEdges = computed(() => inRegion(edgeBounds.value).map((index) => ({ index, ...view.edges[index] })))
+
+function boundsOf(points: Point[]): Box {
+  const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)]
+  const [x, y] = [Math.min(...xs), Math.min(...ys)]
+  return { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y }
+}
+
+function inRegion(boxes: Box[]): number[] {
+  const { x, y, width, height } = region.value
+  return boxes.flatMap((box, index) =>
+    box.x <= x + width && x <= box.x + box.width && box.y <= y + height && y <= box.y + box.height ? index : []
+  )
+}
+
+/** Moves the region only when the view leaves it, or has become a small part of it. */
+function cover(): void {
+  if (!svg.value) return
+  const transform = zoomTransform(svg.value)
+  const [x, y] = transform.invert([0, 0])
+  const [width, height] = [svg.value.clientWidth / transform.k, svg.value.clientHeight / transform.k]
+  const old = region.value
+  const inside = old.x <= x && old.y <= y && x + width <= old.x + old.width && y + height <= old.y + old.height
+  if (!inside || old.width > 6 * width)
+    region.value = { x: x - width, y: y - height, width: 3 * width, height: 3 * height }
+  lettered.value = transform.k >= LETTERED_SCALE
+}
+useResizeObserver(svg, cover)
+
 // The transform bypasses Vue, so that panning does not compare a thousand blocks per frame.
 const zoomer = zoom<SVGSVGElement, unknown>()
-  .scaleExtent([0.01, 3])
+  .scaleExtent([LEAST_SCALE, 3])
   .clickDistance(4)
-  .on('zoom', ({ transform }: D3ZoomEvent<SVGSVGElement, unknown>) =>
+  .on('zoom', ({ transform }: D3ZoomEvent<SVGSVGElement, unknown>) => {
     scene.value?.setAttribute('transform', `${transform}`)
-  )
+    cover()
+  })
 
 onMounted(() => {
   if (svg.value) select(svg.value).call(zoomer)
   frame()
 })
 
-function fit(leastScale = 0): void {
+function fit(leastScale = LEAST_SCALE): void {
   if (!svg.value) return
   const { clientWidth, clientHeight } = svg.value
   const scale = Math.max(Math.min(clientWidth / layout.width, clientHeight / layout.height, 1.15), leastScale)
@@ -86,10 +128,10 @@ defineExpose({ fit, frame, zoomBy, reveal })
         <text :x="box.x + 6" :y="box.y + 12">↻ loop</text>
       </g>
       <g
-        v-for="({ from, to, weight, back }, index) in view.edges"
+        v-for="{ index, from, to, weight, back } in drawnEdges"
         :key="index"
         class="edge"
-        :class="{ back, unused: weight === 0 }"
+        :class="{ back, unused: weight === 0, touched: selected.has(from) || selected.has(to) }"
         :data-edge="`${from}->${to}`"
       >
         <polyline
@@ -97,24 +139,27 @@ defineExpose({ fit, frame, zoomBy, reveal })
           :stroke-width="1 + 1.6 * heatShare(weight, heaviest)"
           marker-end="url(#arrow)"
         />
-        <text v-if="weight !== null && layout.edges[index].label" v-bind="layout.edges[index].label">
+        <text v-if="lettered && weight !== null && layout.edges[index].label" v-bind="layout.edges[index].label">
           {{ formatShort(weight) }}
         </text>
       </g>
       <g
-        v-for="(block, index) in view.blocks"
+        v-for="{ index, block } in drawnBlocks"
         :key="index"
         class="block"
         role="option"
-        :aria-selected="isSelected(block)"
+        :aria-selected="selected.has(block.name)"
         :data-block="block.name"
         :style="{ '--share': heatShare(block.times, hottest) }"
         :transform="`translate(${layout.blocks[index].x} ${layout.blocks[index].y})`"
         @click="$emit('pick', index)"
       >
         <rect :width="layout.blocks[index].width" :height="layout.blocks[index].height" rx="4" />
-        <text class="name mono" :x="layout.blocks[index].width / 2" y="15">{{ block.name }}</text>
-        <text class="caption" :x="layout.blocks[index].width / 2" y="29">{{ captionOf(block) }}</text>
+        <template v-if="lettered">
+          <text class="name mono" :x="layout.blocks[index].width / 2" y="15">{{ block.name }}</text>
+          <text v-if="headers.has(block.name)" class="header" x="9" y="12">↻</text>
+          <text class="caption" :x="layout.blocks[index].width / 2" y="29">{{ captionOf(block) }}</text>
+        </template>
       </g>
     </g>
   </svg>
@@ -151,6 +196,9 @@ text {
   stroke: var(--accent);
   stroke-dasharray: 5 3;
 }
+.touched polyline {
+  stroke: var(--accent);
+}
 .unused {
   opacity: 0.5;
 }
@@ -167,6 +215,9 @@ text {
 }
 .block text {
   fill: var(--text);
+}
+.block .header {
+  fill: var(--accent);
 }
 .block .name {
   font-size: 11.5px;

@@ -1,32 +1,11 @@
-import type { ElkExtendedEdge, ElkNode, ElkPoint } from 'elkjs/lib/elk-api'
+import type { ELK, ElkExtendedEdge, ElkNode } from 'elkjs/lib/elk-api'
 import workerUrl from 'elkjs/lib/elk-worker.min.js?url'
-import type { GraphBlock, GraphEdge, GraphView } from '../../main/workspace/inspection/graph-view'
-import { formatShort } from '../ui/format'
+import type { Box, GraphLayout, GraphShape } from './graph-shape'
+import { layOutInLanes, rankBlocks } from './lane-layout'
 
-export interface Box extends ElkPoint {
-  width: number
-  height: number
-}
+/** ELK makes a node for each block and for each row that an edge crosses. With more, it takes seconds. */
+const MOST_ELK_NODES = 1500
 
-/** Positions alone, so that new counts can be drawn on the same layout. */
-export interface GraphLayout {
-  width: number
-  height: number
-  /** In the order of the view's own lists. */
-  blocks: Box[]
-  loops: Box[]
-  edges: { points: ElkPoint[]; label: ElkPoint | undefined }[]
-}
-
-/** What a layout depends on. */
-export interface GraphShape {
-  blocks: { name: string; loop: string | null; width: number }[]
-  edges: (Omit<GraphEdge, 'weight'> & { labelled: boolean })[]
-  loops: GraphView['loops']
-}
-
-const BLOCK_HEIGHT = 36
-const CHARACTER_WIDTH = 7
 const LABEL_SIZE = { width: 36, height: 12 }
 
 const LAYERS = {
@@ -40,35 +19,24 @@ const LAYERS = {
   'elk.layered.thoroughness': '2'
 }
 
-export function captionOf({ size, times }: GraphBlock): string {
-  return times === null ? size : `${size} · ×${formatShort(times)}`
-}
+let elk: Promise<ELK> | undefined
+let queue: Promise<unknown> = Promise.resolve()
 
-/** Widths leave room for any caption, so that an edit that changes only sizes and counts moves nothing. */
-export function shapeOf({ blocks, edges, loops, basis }: GraphView): GraphShape {
-  const leastWidth = basis ? 96 : 60
-  return {
-    blocks: blocks.map(({ name, loop }) => ({
-      name,
-      loop,
-      width: Math.max(name.length * CHARACTER_WIDTH + 16, leastWidth)
-    })),
-    edges: edges.map(({ weight, ...edge }) => ({ ...edge, labelled: weight !== null })),
-    loops
-  }
-}
-
-/** Lays the graph out in a worker, which an abort ends at once. */
+/** Small graphs go to ELK's worker, one at a time, and are dropped if aborted while they wait. */
 export async function layOut(shape: GraphShape, signal: AbortSignal): Promise<GraphLayout> {
-  const { default: Elk } = await import('elkjs/lib/elk-api')
-  signal.throwIfAborted()
-  const elk = new Elk({ workerFactory: () => new Worker(workerUrl) })
-  signal.addEventListener('abort', () => elk.terminateWorker())
-  try {
-    return fromElk(shape, await elk.layout(toElk(shape)))
-  } finally {
-    elk.terminateWorker()
-  }
+  const ranks = rankBlocks(shape)
+  const crossings = shape.edges.reduce((sum, { from, to }) => sum + Math.abs(ranks.get(to)! - ranks.get(from)!), 0)
+  if (shape.blocks.length + crossings > MOST_ELK_NODES) return layOutInLanes(shape, ranks)
+
+  elk ??= import('elkjs/lib/elk-api').then(
+    ({ default: Elk }) => new Elk({ workerFactory: () => new Worker(workerUrl) })
+  )
+  const layout = Promise.all([elk, queue]).then(async ([engine]) => {
+    signal.throwIfAborted()
+    return fromElk(shape, await engine.layout(toElk(shape)))
+  })
+  queue = layout.catch(() => null)
+  return layout.catch(() => layOutInLanes(shape, ranks))
 }
 
 /** A loop is a node around its blocks. Back edges go in reversed, so that all control flows down but theirs. */
@@ -96,8 +64,8 @@ function toElk({ blocks, edges, loops }: GraphShape): ElkNode {
     }
   }
   groups.set(null, root)
-  for (const [index, { loop, width }] of blocks.entries()) {
-    groups.get(loop)?.children.push({ id: `block${index}`, width, height: BLOCK_HEIGHT })
+  for (const [index, { loop, width, height }] of blocks.entries()) {
+    groups.get(loop)?.children.push({ id: `block${index}`, width, height })
   }
   for (const { header, parent } of loops) {
     const group = groups.get(header)

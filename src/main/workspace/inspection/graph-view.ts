@@ -1,11 +1,11 @@
 import { groupBy } from '../../analysis/collections'
-import { findLoops } from '../../analysis/flow'
+import { edgeCounts, findLoops } from '../../analysis/flow'
 import { placeInstructions } from '../../analysis/placement'
 import type { Basis, CodeBlock, CompilationDetail, PhaseBlock } from '../../model/compilation'
 import { findPhase, type PhaseChoice } from './code-view'
 
-/** Past these, the layout takes more than some seconds and the picture says nothing. */
-export const GRAPH_LIMITS = { blocks: 1000, edges: 2500 }
+/** Past these, the window would wait for seconds on a picture that says nothing. */
+export const GRAPH_LIMITS = { blocks: 20_000, edges: 50_000 }
 
 export interface GraphBlock {
   name: string
@@ -18,7 +18,7 @@ export interface GraphBlock {
 export interface GraphEdge {
   from: string
   to: string
-  /** Traversals per invocation. */
+  /** Traversals, in the view's `edgeUnit`. */
   weight: number | null
   back: boolean
 }
@@ -31,6 +31,8 @@ export interface GraphView {
   refusal: string | null
   /** With `measured`, a block's `times` are those of the whole run; otherwise they are per invocation. */
   basis: Basis | null
+  /** Edge weights are per call, unless they were worked out from the blocks' counts in a whole run. */
+  edgeUnit: 'call' | 'run'
   blocks: GraphBlock[]
   edges: GraphEdge[]
   loops: { header: string; parent: string | null }[]
@@ -46,12 +48,20 @@ export function graphView(detail: CompilationDetail, choice: PhaseChoice | null)
     successors.filter(({ to }) => names.has(to)).map(({ to, weight }) => ({ from: name, to, weight }))
   )
   const refusal = refusalOf(blocks.length, edges.length)
-  if (refusal) return { phases, shown, refusal, basis: null, blocks: [], edges: [], loops: [] }
+  if (refusal) return { phases, shown, refusal, basis: null, edgeUnit: 'call', blocks: [], edges: [], loops: [] }
 
   const { loopOf, parents, latches } = findLoops(blocks)
   const measured = shown < 0 && detail.heat?.basis === 'measured' ? measuredEntries(detail) : null
+  const counts =
+    measured && edges.every(({ weight }) => weight === null)
+      ? edgeCounts(
+          blocks.map(({ name }) => ({ name, times: measured.get(name) ?? null })),
+          edges
+        )
+      : null
   return {
     phases,
+    edgeUnit: counts ? 'run' : 'call',
     shown,
     refusal,
     basis: measured ? 'measured' : blocks.some(({ frequency }) => frequency !== null) ? 'estimated' : null,
@@ -62,7 +72,11 @@ export function graphView(detail: CompilationDetail, choice: PhaseChoice | null)
       times: measured ? (measured.get(block.name) ?? null) : block.frequency,
       loop: loopOf.get(block.name) ?? null
     })),
-    edges: edges.map((edge) => ({ ...edge, back: latches.get(edge.to)?.includes(edge.from) ?? false })),
+    edges: edges.map((edge, index) => ({
+      ...edge,
+      weight: counts ? counts[index] : edge.weight,
+      back: latches.get(edge.to)?.includes(edge.from) ?? false
+    })),
     loops: Array.from(parents, ([header, parent]) => ({ header, parent }))
   }
 }

@@ -1,0 +1,51 @@
+import type { GraphBlock, GraphEdge, GraphView } from '../../main/workspace/inspection/graph-view'
+import { formatShort } from '../ui/format'
+
+export interface Point {
+  x: number
+  y: number
+}
+
+export interface Box extends Point {
+  width: number
+  height: number
+}
+
+/** Positions alone, so that new counts can be drawn on the same layout. */
+export interface GraphLayout {
+  width: number
+  height: number
+  /** In the order of the view's own lists. A layout may leave out all loops. */
+  blocks: Box[]
+  loops: Box[]
+  edges: { points: Point[]; label: Point | undefined }[]
+}
+
+/** What a layout depends on. */
+export interface GraphShape {
+  blocks: { name: string; loop: string | null; width: number; height: number }[]
+  edges: (Omit<GraphEdge, 'weight'> & { labelled: boolean })[]
+  loops: GraphView['loops']
+}
+
+const BLOCK_HEIGHT = 36
+const CHARACTER_WIDTH = 7
+
+export function captionOf({ size, times }: GraphBlock): string {
+  return times === null ? size : `${size} · ×${formatShort(times)}`
+}
+
+/** Widths leave room for any caption, so that an edit that changes only sizes and counts moves nothing. */
+export function shapeOf({ blocks, edges, loops, basis }: GraphView): GraphShape {
+  const leastWidth = basis ? 96 : 60
+  return {
+    blocks: blocks.map(({ name, loop }) => ({
+      name,
+      loop,
+      width: Math.max(name.length * CHARACTER_WIDTH + 16, leastWidth),
+      height: BLOCK_HEIGHT
+    })),
+    edges: edges.map(({ weight, ...edge }) => ({ ...edge, labelled: weight !== null })),
+    loops
+  }
+}

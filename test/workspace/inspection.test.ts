@@ -1,0 +1,113 @@
+import { join as joinPath } from 'node:path'
+import { expect, test, vi } from 'vitest'
+import { join } from '../../src/main/analysis/join'
+import { loadDetail, readContents } from '../../src/main/importers'
+import type { Contents } from '../../src/main/model/contents'
+import { inspectionService } from '../../src/main/workspace/inspection/service'
+import { Workspace } from '../../src/main/workspace/workspace'
+import { folderWith } from '../support/dumps'
+
+const read = (name: string) => readContents(joinPath(import.meta.dirname, '../fixtures', name))
+
+function inspect(files: Contents[], member = 'gcd') {
+  const workspace = new Workspace({ stateFolder: folderWith(), desktop: null })
+  let survey = join(files)
+  const source = { survey: () => survey, detail: vi.fn(loadDetail) }
+  const update = (changed: Contents[]) => {
+    survey = join(changed)
+    workspace.sources.set({ id: 'dumps', kind: 'dumps', title: 'Dumps' }, source)
+  }
+  update(files)
+  const methodKey = survey.methods.find(({ method }) => method.member === member)?.key ?? null
+  return {
+    api: inspectionService(workspace),
+    target: { sourceId: 'dumps', methodKey, compilation: null },
+    source,
+    update
+  }
+}
+
+test('keeps a method, and its loaded code, while other files come and go', async () => {
+  const [gcd, dense] = await Promise.all([read('graal/gcd.cfg'), read('graal/dense.cfg')])
+  const { api, target, source, update } = inspect([gcd])
+  const before = await api.subject(target)
+  await api.listing(target, true)
+  update([dense, gcd])
+  expect(await api.subject(target)).toEqual(before)
+  expect(await api.listing(target, true)).toMatchObject({ sizeBytes: 133 })
+  expect(source.detail).toHaveBeenCalledOnce()
+
+  update([dense])
+  expect([await api.subject(target), await api.listing(target, true)]).toEqual([null, null])
+  update([await read('graal/gcd.cfg')])
+  expect((await api.subject(target))?.revision).toBeGreaterThan(before!.revision)
+})
+
+test('multiplies an estimate by the measured invocations, and still calls it an estimate', async () => {
+  const [gcd, counters] = await Promise.all([read('graal/gcd.cfg'), read('graal/counters.csv')])
+  const divisions = async (files: Contents[]) => {
+    const { api, target } = inspect(files)
+    const view = await api.methodStatistics(target, 'mnemonic', 'all')
+    return { ...view?.executions, executed: view?.rows.find(({ name }) => name === 'idiv')?.executed }
+  }
+  // The dump's two divisions lie in blocks of frequency 0.917722 and 9.394015.
+  const perCall = 0.917722 + 9.394015
+  expect(await divisions([gcd])).toMatchObject({
+    basis: 'estimated',
+    invocations: null,
+    executed: expect.closeTo(perCall, 3)
+  })
+  expect(await divisions([gcd, counters])).toMatchObject({
+    basis: 'estimated',
+    invocations: 38165,
+    executed: expect.closeTo(perCall * 38165, -1)
+  })
+})
+
+test('ranks the methods that spend most on an op, and nests their bytes by package and class', async () => {
+  const { api } = inspect(await Promise.all([read('graal/gcd.cfg'), read('graal/dense.cfg')]))
+  const scope = { sourceId: 'dumps', hideLibraries: true }
+  expect(await api.spenders(scope, 'op', 'RETURN')).toMatchObject([
+    { name: 'demo.Workload.dense(int, int)' },
+    { name: 'demo.Workload.gcd(int, int)', bytes: 44 }
+  ])
+  expect(await api.treemap(scope)).toMatchObject([
+    { name: 'demo', children: [{ name: 'Workload', children: [{ name: 'dense' }, { name: 'gcd', bytes: 133 }] }] }
+  ])
+})
+
+test('shows a lone Dart table although library code is hidden', async () => {
+  const { api } = inspect([await read('dart/stats.txt')])
+  const view = await api.sourceStatistics({
+    sourceId: 'dumps',
+    hideLibraries: true,
+    grouping: 'op',
+    category: 'all',
+    account: 0
+  })
+  expect(view?.account.statistics.totalBytes).toBe(285424)
+  expect(view?.account.corrections).not.toEqual([])
+})
+
+test('lists inlining decisions where there is no profile', async () => {
+  const { api, target } = inspect([{ ...(await read('hotspot/jdk25.xml')), profiles: [] }], 'mega')
+  const view = await api.profile(target)
+  expect(view).toMatchObject({ match: 'none', sites: [{ at: 1, summary: null }] })
+  expect(view?.sites[0].decisions.at(-1)).toMatchObject({ compiler: 'c2', inlined: false, callee: { member: 'area' } })
+})
+
+test('takes a group’s shares of the total that Graal printed, which includes the rows it left out', async () => {
+  const { api } = inspect([await read('graal/counters.txt')])
+  const group = (await api.counters('dumps'))?.find(({ name }) => name === 'METHOD_INVOCATION_COUNTER')
+  const shares = group!.rows.map(({ share }) => share)
+  expect(shares).toEqual(shares.toSorted((a, b) => b - a))
+  expect(group!.rows.reduce((sum, { value }) => sum + value, 0n)).toBe(698_197n)
+  expect(shares[0]).toBe(39_110 / 702_286)
+})
+
+test('refuses bad arguments', async () => {
+  const { api, target } = inspect([])
+  await expect(api.listingRows(target, { from: -1, to: 1, syntax: 'intel', notes: true })).rejects.toThrow(
+    'bad arguments'
+  )
+})
