@@ -29,20 +29,23 @@ export interface Pane {
   component: Component
   /** Left out of the default layout, until the View menu or `showPane` asks for it. */
   onDemand?: boolean
+  /** While the views show a dump, a pane that is only about LIR yields the front, and another may move to the editor's. */
+  withDumps?: 'yields' | 'moves'
 }
 
+/** The first nine have the shortcuts Alt+1 to Alt+9. */
 export const PANES: readonly Pane[] = [
-  { id: 'editor', title: 'Editor', area: 'editor', component: EditorPane },
+  { id: 'editor', title: 'Editor', area: 'editor', component: EditorPane, withDumps: 'yields' },
   { id: 'methods', title: 'Methods', area: 'methods', component: MethodsPane },
-  { id: 'run', title: 'Run', area: 'results', component: RunPane },
-  { id: 'patches', title: 'Patches', area: 'results', component: PatchesPane },
   { id: 'machine-code', title: 'Machine code', area: 'code', component: MachineCodePane },
-  { id: 'passes', title: 'Passes', area: 'code', component: PassesPane },
-  { id: 'graph', title: 'Graph', area: 'code', component: GraphPane },
-  { id: 'compare', title: 'Compare', area: 'code', component: ComparePane },
+  { id: 'graph', title: 'Graph', area: 'code', component: GraphPane, withDumps: 'moves' },
+  { id: 'passes', title: 'Passes', area: 'code', component: PassesPane, withDumps: 'moves' },
   { id: 'statistics', title: 'Code statistics', area: 'statistics', component: StatisticsPane },
   { id: 'profile', title: 'Method profile', area: 'profile', component: ProfilePane },
+  { id: 'run', title: 'Run', area: 'results', component: RunPane, withDumps: 'yields' },
   { id: 'counters', title: 'Counters', area: 'results', component: CountersPane },
+  { id: 'patches', title: 'Patches', area: 'results', component: PatchesPane, withDumps: 'yields' },
   { id: 'problems', title: 'Problems', area: 'results', component: ProblemsPane },
+  { id: 'compare', title: 'Compare', area: 'code', component: ComparePane },
   { id: 'folders', title: 'Dump folders', area: 'methods', component: FoldersPane }
 ]

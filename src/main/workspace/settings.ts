@@ -29,6 +29,8 @@ export const PREFERENCES = z.object({
   hideLibraries: z.boolean().default(true),
   /** Null stands for native code where the processor allows it. */
   executor: z.enum(['native', 'interpreter']).nullable().default(null),
+  /** Whether edge counters add up from run to run. */
+  keepEdgeCounts: z.boolean().default(false),
   timeoutSeconds: TIMEOUT_SECONDS.default(DEFAULT_LIMITS.timeoutSeconds),
   /** The dock's own serialisation, as JSON. */
   layout: z.string().max(1_000_000).nullable().default(null)

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { copyText } from '../ui/files'
+import FlagBox from './FlagBox.vue'
 
 const DIAGNOSTIC = '-XX:+UnlockDiagnosticVMOptions'
 const JVMCI = '-XX:+UnlockExperimentalVMOptions -XX:+EnableJVMCI -XX:+UseJVMCICompiler'
@@ -32,16 +32,7 @@ const RECIPES = [
   <section class="flags">
     <p class="dim">Make a folder <span class="mono">dumps</span>, watch it, and run your program with these flags.</p>
     <div v-for="{ vm, flags, note } in RECIPES" :key="vm">
-      <div class="title">
-        <b>{{ vm }}</b>
-        <button :aria-label="`Copy the flags for ${vm}`" @click="copyText(flags)">Copy</button>
-      </div>
-      <code class="mono">
-        <template v-for="flag in flags.split(' ')" :key="flag"
-          ><span>{{ flag }}</span
-          >{{ ' ' }}</template
-        >
-      </code>
+      <FlagBox :vm="vm" :flags="flags" />
       <p class="dim">{{ note }}</p>
     </div>
   </section>
@@ -51,27 +42,10 @@ const RECIPES = [
 .flags {
   display: grid;
   grid-template-columns: minmax(0, 1fr);
-  gap: 10px;
+  gap: 4px;
   padding: 8px;
-}
-.title {
-  display: flex;
-  align-items: center;
-  justify-content: space-between;
 }
 p {
   margin: 0;
-}
-code {
-  display: block;
-  margin: 3px 0;
-  padding: 4px 6px;
-  border-radius: 4px;
-  background: var(--bg-raised);
-  font-size: 11px;
-  overflow-wrap: anywhere;
-}
-code span {
-  display: inline-block;
 }
 </style>

@@ -26,7 +26,7 @@ onMounted(() => {
     fontFamily: getComputedStyle(box.value).getPropertyValue('--font-mono'),
     fontSize: 12,
     lineHeight: 18,
-    lineNumbersMinChars: 4,
+    lineNumbersMinChars: 3,
     lineDecorationsWidth: 10,
     padding: { top: 4 },
     scrollbar: { verticalScrollbarSize: 8, horizontalScrollbarSize: 8, useShadows: false },

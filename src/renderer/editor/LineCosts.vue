@@ -72,15 +72,20 @@ const rows = computed(() => {
           :class="{ dim: executed === 0 }"
           :style="{ '--share': executed / hottest }"
           :title="`${formatNumber(executed)} instructions executed`"
-          >{{ formatShort(executed) }}×</span
+          >{{ formatShort(executed) }}</span
         >
       </div>
+    </div>
+    <div v-if="hottest > 0" class="cost heading dim">
+      <span class="bytes number">size</span>
+      <span class="executed number" title="Instructions that the line executed in the last run">executed</span>
     </div>
   </div>
 </template>
 
 <style scoped>
 .costs {
+  position: relative;
   flex: none;
   width: 46px;
   overflow: hidden;
@@ -89,7 +94,7 @@ const rows = computed(() => {
   line-height: 18px;
 }
 .costs.counted {
-  width: 102px;
+  width: 98px;
 }
 .cost {
   position: absolute;
@@ -97,6 +102,11 @@ const rows = computed(() => {
   left: 0;
   display: flex;
   white-space: nowrap;
+}
+.heading {
+  top: 0;
+  background: var(--bg);
+  font: 10px / 16px var(--font);
 }
 .bytes {
   flex: none;

@@ -42,6 +42,7 @@ export function linkToFocus(view: editor.ICodeEditor, documentId: () => string |
     (name) => {
       const line = useBuilds().active?.outline.functions.find((func) => func.name === name)?.line
       if (line !== undefined && focus.methodKey !== null) view.revealLineNearTop(line)
-    }
+    },
+    { immediate: true }
   )
 }

@@ -1,16 +1,18 @@
 <script setup lang="ts">
 import { DockviewVue, type DockviewTheme, type VueComponent } from 'dockview-vue'
-import type { Component } from 'vue'
+import { watch, type Component } from 'vue'
 import { disconnected, isDesktop } from '../channel'
 import { COMMAND_SETS } from '../commands'
 import { startAuthoring } from '../editor/authoring'
 import { PANES } from '../panes'
 import RunToolbar from '../run/RunToolbar.vue'
+import { useFocus } from '../stores/focus'
+import { useProblems } from '../stores/problems'
 import ContextMenu from '../ui/ContextMenu.vue'
 import DialogHost from '../ui/DialogHost.vue'
 import NoticeList from '../ui/NoticeList.vue'
 import { installCommands } from './command-center'
-import { attachDock } from './layout'
+import { arrangeFor, attachDock } from './layout'
 import MenuBar from './MenuBar.vue'
 import PaneHost from './PaneHost.vue'
 
@@ -19,6 +21,13 @@ const COMPONENTS = { pane: PaneHost as Component as VueComponent }
 
 startAuthoring()
 installCommands(COMMAND_SETS)
+useProblems()
+
+const focus = useFocus()
+watch(
+  () => focus.source && (focus.source.kind === 'lir' ? 'lir' : 'dump'),
+  (kind) => kind && arrangeFor(kind)
+)
 </script>
 
 <template>

@@ -1,19 +1,23 @@
-import type { DockviewApi, Direction } from 'dockview-vue'
+import type { DockviewApi, Direction, IDockviewPanel } from 'dockview-vue'
 import { preferences } from '../stores/preferences'
 import type { Area, Pane } from '../panes'
+import { formatNumber } from '../ui/format'
 
 /** The default layout, in the order of building: each area's place beside an earlier one, and its share of the window. */
 const AREAS: { area: Area; beside?: [Direction, Area]; width?: number; height?: number }[] = [
   { area: 'editor' },
-  { area: 'statistics', beside: ['below', 'editor'], height: 0.4, width: 0.35 },
-  { area: 'methods', beside: ['left', 'editor'], width: 0.23 },
-  { area: 'code', beside: ['right', 'editor'], width: 0.36 },
-  { area: 'results', beside: ['left', 'statistics'], width: 0.31 },
+  { area: 'statistics', beside: ['below', 'editor'], height: 0.4, width: 0.395 },
+  { area: 'methods', beside: ['left', 'editor'], width: 0.25 },
+  { area: 'code', beside: ['right', 'editor'], width: 0.355 },
+  { area: 'results', beside: ['left', 'statistics'], width: 0.25 },
   { area: 'profile', beside: ['right', 'statistics'] }
 ]
 
 let dock: DockviewApi | undefined
 let panes: readonly Pane[] = []
+let showsDump = false
+/** The panes that were in front before a dump was shown, and those that were when the last one was left. */
+const fronts = { lir: ['editor'], dump: ['graph'] }
 
 export function attachDock(api: DockviewApi, table: readonly Pane[]): void {
   dock = api
@@ -57,6 +61,51 @@ export function resetLayout(): void {
     dock.getGroup(area)?.api.setSize({ width: width && width * dock.width, height: height && height * dock.height })
   }
   dock.getPanel('editor')?.api.setActive()
+  if (showsDump) arrange(dock)
+}
+
+/** A dump has no use for the editor, so its graph and passes take that place, beside the machine code. */
+export function arrangeFor(kind: 'lir' | 'dump'): void {
+  if (!dock) return
+  if (showsDump !== (kind === 'dump')) fronts[showsDump ? 'dump' : 'lir'] = frontsOfSharedGroups(dock)
+  showsDump = kind === 'dump'
+  if (!dock.hasMaximizedGroup()) arrange(dock)
+}
+
+function panelsThat(api: DockviewApi, role: Pane['withDumps']): IDockviewPanel[] {
+  return panes.flatMap(({ id, withDumps }) => (withDumps === role && api.getPanel(id)) || [])
+}
+
+function frontsOfSharedGroups(api: DockviewApi): string[] {
+  return panelsThat(api, 'yields').flatMap(({ group }) => group.activePanel?.id ?? [])
+}
+
+/** Panes that the user has docked elsewhere stay there. */
+function arrange(api: DockviewApi): void {
+  const { activeGroup } = api
+  const [editor, code] = [api.getPanel('editor')?.group, api.getPanel('machine-code')?.group]
+  if (!editor || !code || editor === code) return
+  const [from, to] = showsDump ? [code, editor] : [editor, code]
+  const codeFront = code.activePanel
+  for (const panel of panelsThat(api, 'moves').reverse()) {
+    if (panel.group === from) panel.api.moveTo({ group: to, index: 1, skipSetActive: true })
+  }
+
+  for (const { group, api: own } of panelsThat(api, 'yields')) {
+    if (showsDump !== own.isVisible) continue
+    const candidates = group.panels.filter((panel) => !showsDump || !panelsThat(api, 'yields').includes(panel))
+    const wanted = candidates.find(({ id }) => fronts[showsDump ? 'dump' : 'lir'].includes(id))
+    const front = showsDump ? (candidates.find((panel) => panel === codeFront) ?? wanted ?? candidates.at(0)) : wanted
+    front?.api.setActive()
+  }
+  if (!showsDump) showPane('editor')
+  if (activeGroup && api.activeGroup !== activeGroup) activeGroup.api.setActive()
+}
+
+/** Adds a count to a pane's tab, where it is seen while the pane is behind others. */
+export function showCount(id: string, count: number): void {
+  const title = panes.find((pane) => pane.id === id)?.title ?? ''
+  dock?.getPanel(id)?.api.setTitle(count > 0 ? `${title} (${formatNumber(count)})` : title)
 }
 
 export function toggleMaximized(): void {

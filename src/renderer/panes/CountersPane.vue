@@ -2,6 +2,7 @@
 import { computed, reactive, shallowRef, useTemplateRef } from 'vue'
 import type { CounterGroup, CounterRow } from '../../main/workspace/inspection/counters-view'
 import { api } from '../api'
+import FlagBox from '../dumps/FlagBox.vue'
 import { useFetched } from '../stores/fetched'
 import { useFocus } from '../stores/focus'
 import { fileName, formatNumber, formatPercent } from '../ui/format'
@@ -93,11 +94,15 @@ function toggle(index: number): void {
   </template>
   <p v-else-if="failure" class="empty">{{ failure }}</p>
   <p v-else-if="focus.source?.kind === 'dumps'" class="empty">
-    These dumps have no counters. Graal prints them with -XX:JVMCICounterSize=2000 -Dgraal.GenericDynamicCounters=true
-    -Dgraal.LIRProfileMethods=true, or with -Dgraal.SnippetCounters=true.
+    These dumps have no counters.
+    <FlagBox
+      vm="Graal’s method counters"
+      flags="-XX:JVMCICounterSize=2000 -Dgraal.GenericDynamicCounters=true -Dgraal.LIRProfileMethods=true"
+    />
+    <FlagBox vm="Graal’s snippet counters" flags="-Dgraal.SnippetCounters=true" />
   </p>
   <p v-else class="empty">
-    To get counters, switch on instruction or snippet counters among the toolbar’s instruments, and run.
+    A run fills this with the instruction and snippet counters that are on among the toolbar’s instruments.
   </p>
 </template>
 

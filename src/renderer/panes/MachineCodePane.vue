@@ -32,7 +32,7 @@ const { data: loaded } = useFetched(async () => {
   return { from, rows: await fetchRows(from, (lastPage.value + 2) * PAGE_ROWS) }
 })
 
-const heatTitle = computed(() => (view.value?.basis === 'measured' ? 'executed' : 'est. per call'))
+const heatTitle = computed(() => (view.value?.basis === 'measured' ? 'times run' : '≈ per call'))
 
 /** Where a shift-click extends from, and the jumps that Backspace returns to. */
 let anchor: ListingRow | undefined
@@ -136,9 +136,10 @@ async function openMenu(index: number, at: MouseEvent | Element): Promise<void> 
 
 <template>
   <SubjectBar v-if="focus.subject">
-    <span v-if="view?.basis" class="badge dim" title="What the first column counts">{{ heatTitle }}</span>
+    <span v-if="view?.basis" class="key dim" title="What the first column counts">{{ heatTitle }}</span>
     <button
       v-if="view?.hasNotes"
+      class="quiet"
       :aria-pressed="preferences.notes"
       title="Call targets, frame states and other comments"
       @click="preferences.notes = !preferences.notes"
@@ -160,6 +161,7 @@ async function openMenu(index: number, at: MouseEvent | Element): Promise<void> 
       ref="list"
       class="listing"
       label="Machine code"
+      dense
       :count="view.length"
       :is-selected="(index) => isSelected(loadedRow(index))"
       @range="onRange"
@@ -184,6 +186,18 @@ async function openMenu(index: number, at: MouseEvent | Element): Promise<void> 
 <style scoped>
 .listing {
   container-type: inline-size;
+}
+.key {
+  font-size: 11px;
+  white-space: nowrap;
+}
+.key::before {
+  display: inline-block;
+  width: 8px;
+  height: 8px;
+  margin-right: 4px;
+  background: color-mix(in srgb, var(--heat) 45%, transparent);
+  content: '';
 }
 .syntax {
   flex: none;

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, useTemplateRef, watch } from 'vue'
+import { computed, reactive, useTemplateRef, watch } from 'vue'
 import type { ListRow } from '../../main/workspace/dumps/method-list'
 import { ROW_HEIGHT, useMethodWindow } from '../dumps/method-window'
 import MethodCells from '../dumps/MethodCells.vue'
@@ -17,7 +17,7 @@ const COLUMNS = [
   { sort: 'invocations', title: 'Calls', hint: 'Invocations: as counted, or else as the profile saw them' },
   {
     sort: 'executed',
-    title: '≈ Instr.',
+    title: 'Instr.',
     hint: 'Executed instructions. ≈ marks an estimate from block frequencies. It is per invocation, or with Σ for the whole run.'
   }
 ] as const
@@ -30,6 +30,16 @@ const scroller = useTemplateRef('scroller')
 const { page, visible, rowAt, reveal } = useMethodWindow(scroller)
 
 const totalRows = computed(() => page.value?.totalRows ?? 0)
+
+/** A column appears with its first figure, so that a dump without counts leaves the room to the names. */
+const filled = reactive(new Set<string>(['name', 'bytes', list.sort]))
+watch(page, () => {
+  for (const row of page.value?.rows ?? []) {
+    if ('heading' in row) continue
+    if (row.invocations !== null) filled.add('invocations')
+    if (row.executed) filled.add('executed')
+  }
+})
 
 /** Runs ahead of `selectedIndex` while keys come faster than answers. */
 let cursor = -1
@@ -119,6 +129,7 @@ function enterList(): void {
       v-show="totalRows > 0"
       ref="grid"
       class="grid"
+      :class="{ 'no-calls': !filled.has('invocations'), 'no-instructions': !filled.has('executed') }"
       role="treegrid"
       aria-label="Methods"
       tabindex="0"
@@ -221,10 +232,22 @@ function enterList(): void {
 }
 .header,
 .method {
-  display: grid;
-  grid-template-columns: minmax(0, 1fr) 44px 46px 56px;
   gap: 3px;
   padding: 0 2px;
+}
+:is(.header, .method) > :deep(*) {
+  flex: 0 0 46px;
+  min-width: 0;
+}
+:is(.header, .method) > :deep(:first-child) {
+  flex: 1;
+}
+:is(.header, .method) > :deep(:nth-child(4)) {
+  flex-basis: 60px;
+}
+.no-calls :is(.header, .method) > :deep(:nth-child(3)),
+.no-instructions :is(.header, .method) > :deep(:nth-child(4)) {
+  display: none;
 }
 .header {
   flex: none;

@@ -71,7 +71,12 @@ function copy(): Promise<void> {
   <SubjectBar v-if="focus.subject">
     <template v-if="view?.phases.length">
       <span v-if="views.diff && view.shown > 0" class="changes dim">{{ changes }}</span>
-      <button :aria-pressed="views.diff" title="Show what this pass changed" @click="views.diff = !views.diff">
+      <button
+        class="quiet"
+        :aria-pressed="views.diff"
+        title="Show what this pass changed"
+        @click="views.diff = !views.diff"
+      >
         Diff
       </button>
       <button class="quiet" @click="copy">Copy</button>
@@ -110,6 +115,7 @@ function copy(): Promise<void> {
       ref="list"
       class="phase mono"
       label="Code after the pass"
+      dense
       :count="rows.length"
       :is-selected="(index) => isSelected(rows[index])"
       @pick="pick"
@@ -126,10 +132,7 @@ function copy(): Promise<void> {
     </VirtualList>
   </template>
   <NothingToShow v-else topic="passes" :failure="failure">
-    <template v-if="view">
-      This dump has only the final code. LIR files and Graal’s .cfg files (-Dgraal.Dump=:1 -Dgraal.PrintCFG=true) have
-      passes.
-    </template>
+    <template v-if="view"> This dump has only the final code. LIR files and Graal’s .cfg files have passes. </template>
   </NothingToShow>
 </template>
 

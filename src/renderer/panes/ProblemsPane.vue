@@ -1,20 +1,15 @@
 <script setup lang="ts">
+import { storeToRefs } from 'pinia'
 import type { Problem } from '../../main/model/problem'
 import { api } from '../api'
 import ExcerptDialog from '../dumps/ExcerptDialog.vue'
 import { fileName } from '../ui/format'
 import { useDocuments } from '../stores/documents'
-import { useFetched } from '../stores/fetched'
-import { useSources } from '../stores/sources'
+import { useProblems } from '../stores/problems'
 import { showDialog } from '../ui/dialogs'
 
 const documents = useDocuments()
-const sources = useSources()
-
-const { data } = useFetched(() => {
-  const ids = sources.list.filter(({ id, kind }) => kind !== 'lir' || id === documents.activeId).map(({ id }) => id)
-  return api.dumps.problems(ids.reverse().slice(0, 8))
-})
+const { found: data } = storeToRefs(useProblems())
 
 function placeOf({ file, line, column }: Problem): string {
   return [fileName(file), line, line && column].filter(Boolean).join(':')

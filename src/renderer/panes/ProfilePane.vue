@@ -9,6 +9,7 @@ import { fileName, formatCount } from '../ui/format'
 import CodeCounters from '../views/CodeCounters.vue'
 import { onSelectedElsewhere, onSubjectChange, useLinked } from '../views/links'
 import { shortName } from '../views/names'
+import NoProfile from '../views/NoProfile.vue'
 import NothingToShow from '../views/NothingToShow.vue'
 import ProfileSite from '../views/ProfileSite.vue'
 import SubjectBar from '../views/SubjectBar.vue'
@@ -20,13 +21,6 @@ const FILTERS: Record<string, (role: SiteRole, site: SiteView) => boolean> = {
   Calls: (role, { decisions }) => role === 'call' || decisions.length > 0,
   'Type checks': (role) => role === 'type-check',
   Branches: (role) => role === 'branch' || role === 'switch'
-}
-
-const NO_PROFILE = {
-  lir: 'To get a profile, switch on method profiles among the toolbar’s instruments, and run.',
-  java: 'No profile of this method is in the dumps of its run. Add -XX:+UnlockDiagnosticVMOptions -XX:+PrintMethodData.',
-  dart: 'Dart dumps have no profiles and no counter values. Here are the method’s dynamic calls and edge counters, if it has any.',
-  other: 'This kind of dump has no profiles.'
 }
 
 const focus = useFocus()
@@ -104,7 +98,7 @@ function step(forward: boolean): void {
           }})
         </div>
       </div>
-      <p v-else class="summary dim">{{ NO_PROFILE[language] }}</p>
+      <NoProfile v-else class="summary dim" :view="view" :language="language" />
       <p v-if="view.head && sites.length === 0" class="summary dim">
         {{
           view.sites.length > 0

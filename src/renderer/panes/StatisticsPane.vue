@@ -62,7 +62,7 @@ const executions = computed(() => shown.value?.view.executions)
       :value="executions.category"
       @change="views.category = ($event.target as HTMLSelectElement).value"
     >
-      <option v-for="name in executions.categories" :key="name">{{ name }}</option>
+      <option v-for="name in executions.categories" :key="name" :value="name">{{ name }} instr.</option>
     </select>
     <select v-model="views.grouping" class="fixed" aria-label="Group by">
       <option value="op">By op</option>
@@ -86,6 +86,8 @@ const executions = computed(() => shown.value?.view.executions)
 
 <style scoped>
 .scope {
+  flex-shrink: 100;
+  min-width: 60px;
   font-weight: 600;
 }
 .fixed {

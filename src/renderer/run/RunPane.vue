@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { tipOf } from '../frame/command-center'
 import { useBaseline } from '../stores/baseline'
 import { useBuilds } from '../stores/builds'
 import { useDocuments } from '../stores/documents'
@@ -19,6 +20,10 @@ function goTo(line: number): void {
 </script>
 
 <template>
+  <div v-if="runs.executor === 'interpreter'" class="banner" role="note">
+    The interpreter gives results, profiles, and snippet and edge counts. Instruction counts, heat, patches and real
+    timings need native code.
+  </div>
   <div v-if="baseline.pinned || runs.state.entries.length > 0" class="pane-body">
     <BaselineSection v-if="baseline.pinned" :pinned="baseline.pinned" />
     <article v-for="entry in runs.state.entries" :key="entry.serial">
@@ -51,12 +56,11 @@ function goTo(line: number): void {
           >{{ category }} <b>{{ formatNumber(count) }}</b></span
         >
       </div>
-      <div v-else-if="entry.run.executor === 'interpreter'" class="facts dim">Instruction counts need native code.</div>
     </article>
   </div>
   <p v-else-if="runs.state.running > 0" class="empty">Running…</p>
   <p v-else class="empty">
-    Run executes the function's machine code on this processor, and counts its instructions. Nothing runs until you ask.
+    {{ tipOf('run') }} calls the toolbar’s function and measures it. Nothing runs until you ask.
   </p>
 </template>
 

@@ -1,7 +1,6 @@
 <script setup lang="ts">
 import { runCommand, tipOf } from '../frame/command-center'
 import { useBuilds } from '../stores/builds'
-import { preferences } from '../stores/preferences'
 import { useRuns } from '../stores/runs'
 import { showMenu } from '../ui/menu'
 import { instrumentActions, summarize } from './instruments-menu'
@@ -41,13 +40,10 @@ function showInstruments(event: MouseEvent): void {
   <button v-if="builds.instruments" class="instruments ellipsis" aria-haspopup="menu" @click="showInstruments">
     <span class="dim">Instruments:</span> {{ summarize(builds.instruments) }} ▾
   </button>
-  <select
-    v-model="preferences.executor"
-    aria-label="Executor"
-    title="Automatic is native code where the processor is x86-64"
-  >
-    <option :value="null">Automatic</option>
-    <option value="native">Native</option>
+  <select v-model="runs.executor" aria-label="Executor">
+    <option value="native" :disabled="runs.canRunNatively === false">
+      {{ runs.canRunNatively === false ? 'Native (needs x86-64)' : 'Native' }}
+    </option>
     <option value="interpreter">Interpreter</option>
   </select>
   <button :disabled="!runs.func" :title="tipOf('run-pgo')" @click="runCommand('run-pgo')">
@@ -63,11 +59,13 @@ function showInstruments(event: MouseEvent): void {
   width: 72px;
 }
 .function {
-  width: 130px;
+  field-sizing: content;
+  min-width: 100px;
+  max-width: 220px;
 }
 .arguments {
   flex: 1000 1 100px;
-  max-width: 340px;
+  max-width: 560px;
 }
 .instruments {
   max-width: 250px;

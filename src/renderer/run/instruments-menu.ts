@@ -1,5 +1,7 @@
 import type { InstrumentChoice } from '../../main/workspace/settings'
 import { useBuilds } from '../stores/builds'
+import { preferences } from '../stores/preferences'
+import { useRuns } from '../stores/runs'
 import { prompt } from '../ui/dialogs'
 import type { MenuAction } from '../ui/menu'
 
@@ -28,6 +30,7 @@ const WIDTHS = [
 export function instrumentActions(instruments: InstrumentChoice): [MenuAction[], MenuAction[]] {
   const { setInstruments } = useBuilds()
   const { count } = instruments
+  const enabled = useRuns().executor === 'native'
   const mnemonics = count.filter((name) => !CATEGORIES.has(name))
 
   async function askForMnemonics(): Promise<void> {
@@ -56,19 +59,29 @@ export function instrumentActions(instruments: InstrumentChoice): [MenuAction[],
 
   const categories = Array.from(CATEGORIES, ([name, title]) => ({
     title,
-    hint: name,
+    hint: enabled ? name : 'native only',
+    enabled,
     checked: count.includes(name),
     run: () =>
       setInstruments({ count: count.includes(name) ? count.filter((other) => other !== name) : [...count, name] })
   }))
   return [
-    [...categories, { title: 'Count Mnemonics…', hint: mnemonics.join(', '), run: askForMnemonics }],
+    [
+      ...categories,
+      { title: 'Count Mnemonics…', hint: enabled ? mnemonics.join(', ') : 'native only', enabled, run: askForMnemonics }
+    ],
     [
       ...SWITCHES.map(([key, title]) => ({
         title,
         checked: instruments[key],
         run: () => setInstruments({ [key]: !instruments[key] })
       })),
+      {
+        title: 'Add Up Edge Counts over Runs',
+        checked: preferences.keepEdgeCounts,
+        enabled: instruments.edgeCounters,
+        run: () => (preferences.keepEdgeCounts = !preferences.keepEdgeCounts)
+      },
       ...WIDTHS.map(([key, title]) => ({
         title: `${title}…`,
         hint: `${instruments[key]}`,
@@ -79,6 +92,7 @@ export function instrumentActions(instruments: InstrumentChoice): [MenuAction[],
 }
 
 export function summarize({ count, snippetCounters, edgeCounters, methodProfiles }: InstrumentChoice): string {
-  const names = [...count, snippetCounters && 'snippets', edgeCounters && 'edges', methodProfiles && 'profiles']
+  const counted = useRuns().executor === 'native' ? count : []
+  const names = [...counted, snippetCounters && 'snippets', edgeCounters && 'edges', methodProfiles && 'profiles']
   return names.filter(Boolean).join(', ') || 'none'
 }

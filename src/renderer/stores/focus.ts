@@ -75,14 +75,19 @@ export const useFocus = defineStore('focus', () => {
     selectedIn.value = pane
   }
 
-  /** Shows the LIR function that the editor's cursor is in, and selects the line. */
-  async function followLine(source: string, line: number): Promise<void> {
+  /** Shows the LIR function that a line is in. False if something else was picked meanwhile. */
+  async function showFunctionAt(source: string, line: number): Promise<boolean> {
     const mine = ++turn
     const from = { sourceId: source, methodKey: source === sourceId.value ? methodKey.value : null, compilation: null }
     const method = await api.inspection.functionAt(from, line)
-    if (mine !== turn) return
+    if (mine !== turn) return false
     show(source, method)
-    select({ kind: 'line', line }, 'editor')
+    return true
+  }
+
+  /** Also selects the line, as the editor's cursor does. */
+  async function followLine(source: string, line: number): Promise<void> {
+    if (await showFunctionAt(source, line)) select({ kind: 'line', line }, 'editor')
   }
 
   // An edit may have renamed the function, or made one around the cursor.
@@ -95,6 +100,6 @@ export const useFocus = defineStore('focus', () => {
   return {
     ...{ sourceId, methodKey, compilation, selection, selectedIn },
     ...{ source, target, subject, code, links },
-    ...{ show, choose, select, followLine }
+    ...{ show, choose, select, showFunctionAt, followLine }
   }
 })

@@ -1,10 +1,13 @@
 import { defineStore } from 'pinia'
-import { computed, shallowReactive } from 'vue'
+import { computed, shallowReactive, watch } from 'vue'
+import type { Executor } from '../../main/model/run'
 import type { RunReport } from '../../main/workspace/authoring/run-report'
 import { api } from '../api'
 import { showPane } from '../frame/layout'
 import { useBuilds } from './builds'
 import { useDocuments } from './documents'
+import { useFetched } from './fetched'
+import { useFocus } from './focus'
 import { preferences } from './preferences'
 
 const MOST_REPORTS = 50
@@ -31,6 +34,7 @@ interface RunState {
 export const useRuns = defineStore('runs', () => {
   const documents = useDocuments()
   const builds = useBuilds()
+  const focus = useFocus()
   const states = new Map<string, RunState>()
   let serial = 0
 
@@ -69,7 +73,27 @@ export const useRuns = defineStore('runs', () => {
   function choose(name: string, call?: string): void {
     state.value.func = name
     if (call !== undefined) args.value = argumentsOf(call)
+    showFunction()
   }
+
+  function showFunction(): void {
+    if (documents.activeId !== null && func.value) void focus.showFunctionAt(documents.activeId, func.value.line)
+  }
+
+  // The toolbar follows the views to a function that has arguments to run with, and stays with its caller otherwise.
+  watch(
+    () => focus.sourceId === documents.activeId && focus.methodKey !== null && focus.subject?.method.name,
+    (name) => {
+      if (name && (state.value.typed.has(name) || outline.value.runs.some((run) => run.func === name)))
+        state.value.func = name
+    }
+  )
+
+  const { data: canRunNatively } = useFetched(() => documents.activeId !== null && api.authoring.canRunNatively())
+  const executor = computed({
+    get: (): Executor => (canRunNatively.value === false ? 'interpreter' : (preferences.executor ?? 'native')),
+    set: (chosen) => (preferences.executor = chosen)
+  })
 
   /** Runs a call, held to its `; run:` line if it has one, or the line with that number. Null if it was cancelled. */
   async function execute(id: string, target: string | number, pgo = false): Promise<RunEntry | null> {
@@ -78,10 +102,11 @@ export const useRuns = defineStore('runs', () => {
     try {
       await documents.flush(id)
       const { revision, outline } = await api.authoring.settled(id)
-      const { executor, timeoutSeconds } = preferences
+      const { timeoutSeconds, keepEdgeCounts } = preferences
       const report = await api.authoring.run(id, {
         target: outline.runs.find(({ call }) => call === target)?.line ?? target,
-        executor: executor ?? undefined,
+        executor: executor.value,
+        keepEdgeCounts,
         timeoutSeconds,
         pgo
       })
@@ -97,6 +122,7 @@ export const useRuns = defineStore('runs', () => {
   async function run({ pgo = false, line }: { pgo?: boolean; line?: number } = {}): Promise<void> {
     if (documents.activeId === null || !func.value) return
     showPane('run')
+    if (focus.sourceId !== documents.activeId || focus.methodKey === null) showFunction()
     await execute(documents.activeId, line ?? `${func.value.name}(${args.value})`, pgo)
   }
 
@@ -111,7 +137,7 @@ export const useRuns = defineStore('runs', () => {
     if (documents.activeId !== null) await api.authoring.cancel(documents.activeId)
   }
 
-  return { state, outline, func, args, choose, execute, run, runAllLines, cancel }
+  return { state, outline, func, args, canRunNatively, executor, choose, execute, run, runAllLines, cancel }
 })
 
 function argumentsOf(call: string): string {

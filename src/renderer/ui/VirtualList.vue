@@ -2,13 +2,12 @@
 import { useVirtualizer } from '@tanstack/vue-virtual'
 import { computed, useId, useTemplateRef, watchEffect } from 'vue'
 
-/** The value of `--row-height`. */
-const ROW_HEIGHT = 20
-
-const { count, label, isSelected } = defineProps<{
+const { count, label, isSelected, dense } = defineProps<{
   count: number
   label: string
   isSelected?: (index: number) => boolean
+  /** Rows as close as the editor's lines. */
+  dense?: boolean
 }>()
 const emit = defineEmits<{
   /** The user moved the cursor, by pointer or keyboard. */
@@ -21,10 +20,11 @@ const emit = defineEmits<{
 }>()
 const cursor = defineModel<number>('cursor', { default: -1 })
 
+const rowHeight = dense ? 18 : 20
 const id = useId()
 const scroller = useTemplateRef('scroller')
 const virtualizer = useVirtualizer(
-  computed(() => ({ count, getScrollElement: () => scroller.value, estimateSize: () => ROW_HEIGHT, overscan: 8 }))
+  computed(() => ({ count, getScrollElement: () => scroller.value, estimateSize: () => rowHeight, overscan: 8 }))
 )
 const drawn = computed(() => virtualizer.value.getVirtualItems().map(({ index }) => index))
 watchEffect(() => emit('range', drawn.value[0] ?? 0, (drawn.value.at(-1) ?? 0) + 1))
@@ -36,7 +36,7 @@ function pick(index: number, event: MouseEvent | KeyboardEvent): void {
 
 function onKey(event: KeyboardEvent): void {
   if (event.target !== scroller.value || event.altKey || count === 0) return
-  const page = Math.floor((scroller.value?.clientHeight ?? 0) / ROW_HEIGHT) - 1
+  const page = Math.floor((scroller.value?.clientHeight ?? 0) / rowHeight) - 1
   const step = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: count, Home: -count }[event.key]
   const row = document.getElementById(`${id}-${cursor.value}`)
   if (step !== undefined) {
@@ -55,8 +55,8 @@ function reveal(index: number): void {
   const element = scroller.value
   if (!element || index < 0) return
   cursor.value = index
-  const top = index * ROW_HEIGHT - element.scrollTop
-  if (top < 0 || top + ROW_HEIGHT > element.clientHeight) element.scrollTop += top - element.clientHeight / 3
+  const top = index * rowHeight - element.scrollTop
+  if (top < 0 || top + rowHeight > element.clientHeight) element.scrollTop += top - element.clientHeight / 3
 }
 
 function rewind(): void {
@@ -73,11 +73,12 @@ defineExpose({ reveal, rewind })
     class="pane-body virtual-list"
     role="listbox"
     tabindex="0"
+    :style="{ '--row-height': `${rowHeight}px` }"
     :aria-label="label"
     :aria-activedescendant="drawn.includes(cursor) ? `${id}-${cursor}` : undefined"
     @keydown="onKey"
   >
-    <div class="extent" :style="{ height: `${count * ROW_HEIGHT}px`, paddingTop: `${(drawn[0] ?? 0) * ROW_HEIGHT}px` }">
+    <div class="extent" :style="{ height: `${count * rowHeight}px`, paddingTop: `${(drawn[0] ?? 0) * rowHeight}px` }">
       <div
         v-for="index in drawn"
         :id="`${id}-${index}`"

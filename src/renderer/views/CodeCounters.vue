@@ -3,6 +3,7 @@ import { computed } from 'vue'
 import type { EdgeCounter } from '../../main/model/compilation'
 import type { ProfileView } from '../../main/workspace/inspection/profile-view'
 import { useFocus } from '../stores/focus'
+import { preferences } from '../stores/preferences'
 import { formatNumber } from '../ui/format'
 import { useLinked } from './links'
 import { formatOffset } from './names'
@@ -36,7 +37,12 @@ function select({ start, end }: { start: number; end: number }): void {
     <span class="mono dim">{{ formatOffset(call.start) }}</span>
     <span class="mono ellipsis" :title="call.text">{{ call.text }}</span>
   </div>
-  <h3 v-if="view.edgeCounters.length > 0" class="section-title">Edge counters ({{ view.edgeCounters.length }})</h3>
+  <h3 v-if="view.edgeCounters.length > 0" class="section-title">
+    Edge counters ({{ view.edgeCounters.length }})
+    <label v-if="focus.source?.kind === 'lir'" title="Otherwise each run starts them at zero">
+      <input v-model="preferences.keepEdgeCounts" type="checkbox" /> Add up over runs
+    </label>
+  </h3>
   <div
     v-for="counter in view.edgeCounters"
     :key="counter.offset"
@@ -60,6 +66,10 @@ function select({ start, end }: { start: number; end: number }): void {
 </template>
 
 <style scoped>
+.section-title label {
+  float: right;
+  font-weight: 400;
+}
 .mono {
   font-size: 11.5px;
 }

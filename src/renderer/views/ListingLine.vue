@@ -11,7 +11,14 @@ defineEmits<{ follow: [offset: number] }>()
 </script>
 
 <template>
-  <div class="line mono" :class="[row.kind, row.owner && `in-${row.owner}`, { patched: row.patched }]">
+  <div
+    class="line mono"
+    :class="[
+      row.kind,
+      row.owner && `in-${row.owner}`,
+      { patched: row.patched, free: row.kind === 'op' && row.start === row.end }
+    ]"
+  >
     <template v-if="row.kind === 'label'">{{ row.text }}:</template>
     <template v-else-if="row.kind === 'op'">
       <span class="text ellipsis" :title="row.text">{{ row.text }}</span>
@@ -66,6 +73,9 @@ defineEmits<{ follow: [offset: number] }>()
 .op {
   padding-left: 11px;
   background: color-mix(in srgb, var(--text) 5%, transparent);
+}
+.free {
+  color: var(--text-dim);
 }
 .note {
   padding-left: 11px;

@@ -19,7 +19,7 @@ const reason = computed(() => {
     return 'This method is not in the dumps at the moment. It comes back here as soon as a file has it again.'
   }
   if (!needsCode || focus.subject.shown >= 0) return failure
-  return 'The dumps name this method but hold no code for it. HotSpot prints code with -XX:+UnlockDiagnosticVMOptions -XX:+PrintAssembly, and Graal with -Dgraal.Dump=:1 -Dgraal.PrintCFG=true.'
+  return 'The dumps name this method but hold no code for it. It may not have been compiled; or see Dump folders for the flags that print code.'
 })
 </script>
 

@@ -246,6 +246,12 @@ function open(index: number): void {
   width: 42px;
   font-size: 11px;
 }
+@container (width > 560px) {
+  .bytes,
+  .executed {
+    flex-grow: 3;
+  }
+}
 @container (width < 520px) {
   .executions .average {
     display: none;

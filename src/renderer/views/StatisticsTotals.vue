@@ -55,8 +55,10 @@ const executions = computed(() => {
     <p v-if="view.account.shapes">
       Of {{ formatCount(view.account.shapes.functions, 'function') }}:
       {{ formatNumber(view.account.shapes.returnConstant) }} return-constant,
-      {{ formatNumber(view.account.shapes.returnConstantWithLoadField) }} return-constant with field loads,
-      {{ formatNumber(view.account.shapes.wasteful) }} wasteful (less body than frame entry and return).
+      {{ formatNumber(view.account.shapes.returnConstantWithLoadField) }} return-constant with field loads.
+      <template v-if="view.account.shapes.wasteful !== null">
+        {{ formatNumber(view.account.shapes.wasteful) }} wasteful (less body than frame entry and return).
+      </template>
     </p>
     <CorrectionList :corrections="view.account.corrections" />
   </details>

@@ -40,12 +40,16 @@ function choose(event: Event): void {
 
 <style scoped>
 .name {
-  flex-shrink: 3;
-  min-width: 4ch;
+  flex-shrink: 100;
+  min-width: min(12ch, 25%);
   font-weight: 600;
 }
 .subject-bar :deep(select) {
   field-sizing: content;
+  border-color: transparent;
+}
+.subject-bar :deep(select:hover) {
+  border-color: var(--border);
 }
 .spacer {
   margin-left: -6px;

@@ -35,6 +35,7 @@ export interface RunRequest {
   executor?: Executor
   timeoutSeconds?: number
   pgo?: boolean
+  keepEdgeCounts?: boolean
 }
 
 /** What the engine keeps for one document: the last good assembly, and its last run. */
@@ -90,7 +91,7 @@ export class EngineSession {
     this.cancel()
     const { signal } = (this.running = new AbortController())
     try {
-      const execution = await assembly.run(call, { ...options, signal, keepEdgeCounts: true })
+      const execution = await assembly.run(call, { ...options, signal })
       good.execution = hidden ? hideInstruments(execution, good.assembly) : execution
       return { contents: good.execution.contents, report: reportOn(good.execution) }
     } catch (error) {

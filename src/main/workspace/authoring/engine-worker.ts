@@ -1,3 +1,4 @@
+import { DEFAULT_EXECUTOR } from '../../engine/execute'
 import { parseCategory } from '../../x64/categories'
 import { EngineSession, type SessionMethod } from './engine-session'
 import { expose } from './worker-thread'
@@ -12,6 +13,8 @@ const engine = {
   },
 
   checkCategories: (names: string[]): string[] => [...new Set(names.map((name) => parseCategory(name).name))],
+
+  canRunNatively: (): boolean => DEFAULT_EXECUTOR === 'native',
 
   forget(documentId: string): void {
     sessions.get(documentId)?.cancel()

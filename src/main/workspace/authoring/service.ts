@@ -16,7 +16,8 @@ const RUN_REQUEST = z.object({
   target: z.union([LINE, z.string()]),
   executor: z.enum(['native', 'interpreter']).optional(),
   timeoutSeconds: TIMEOUT_SECONDS.optional(),
-  pgo: z.boolean().optional()
+  pgo: z.boolean().optional(),
+  keepEdgeCounts: z.boolean().optional()
 })
 
 export const authoringService = defineService((workspace) => {
@@ -51,6 +52,8 @@ export const authoringService = defineService((workspace) => {
       const good = builds.find(id)?.good
       return good ? thread.call(id, 'sizes', good) : null
     }),
+
+    canRunNatively: procedure([], () => thread.remote.canRunNatively()),
 
     /** The only procedure that executes anything. Gives null if the run was cancelled. */
     run: procedure([DOCUMENT_ID, RUN_REQUEST], (id, request) => builds.get(id).run(request)),
