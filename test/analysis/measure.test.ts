@@ -66,7 +66,6 @@ test('instruments, data and padding are no instructions, but for the padding of 
     'ret 1 1',
     'ud2 1 2'
   ])
-  expect(measure(sample(), { countPadding: true }).instructions).toBe(7)
 })
 
 test('finds edge counters in instruments, and not in data', () => {
@@ -75,10 +74,14 @@ test('finds edge counters in instruments, and not in data', () => {
 
 test('the weight leaves out instruments and padding', () => {
   const heat = { basis: 'measured' as const, categories: ['all'], ranges: ranges(0) }
-  expect(measure(sample({ heat }), { countPadding: true }).weight).toEqual({
+  expect(measure(sample({ heat })).weight).toEqual({
     basis: 'measured',
     instructions: 32,
+    frameInstructions: 0,
+    loopInstructions: 30,
     loopSpills: 10,
+    spillBlock: 'loop',
+    coldBlock: null,
     coldBytes: 2
   })
   expect(measure(sample({ heat, blocks: [] })).weight?.loopSpills).toBe(0)

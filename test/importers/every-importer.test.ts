@@ -169,3 +169,14 @@ test.each([
   const mixed = await read(names.map(fixture).join('\nround 7 took 12 ms\n'))
   expect(facts(mixed)).toEqual(facts(expected))
 })
+
+test.each(SAMPLES)('%s, cut short anywhere, does not hide the records after it', async (name) => {
+  const text = fixture(name)
+  const later = fixture(name.startsWith('hotspot') ? 'dart/stats.txt' : 'hotspot/method-entries.log')
+  const { tables, profiles } = await read(later)
+  for (const share of [0.01, 0.2, 0.5, 0.9]) {
+    const contents = await read(`${text.slice(0, share * text.length)}\n${later}`)
+    const found = tables.length > 0 ? contents.tables : contents.profiles
+    expect(facts(found), `cut at ${share}`).toEqual(facts([...tables, ...profiles]))
+  }
+})

@@ -4,9 +4,10 @@ import { gzipSync } from 'node:zlib'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { importFile, loadDetail, readContents } from '../../src/main/importers'
+import { appendContents, appendParts } from '../../src/main/importers/append'
 import { MAX_LINE_BYTES } from '../../src/main/importers/limits'
 import { countLines } from '../../src/main/importers/lines'
-import type { Contents } from '../../src/main/model/contents'
+import { type Contents, emptyContents } from '../../src/main/model/contents'
 import { UserError } from '../../src/main/model/problem'
 import { fixture, scratchDump } from '../support/dump-files'
 
@@ -124,6 +125,12 @@ test.each([
     'other',
     'no Graal, HotSpot or Dart output'
   ],
+  [
+    'a JVM that does not know a flag',
+    "Unrecognized VM option 'PrintAsm'\nError: Could not create the Java Virtual Machine.\n",
+    'dump',
+    'did not start'
+  ],
   ['a class file', '\xca\xfe\xba\xbe\0\0\0\x37', 'other', 'not text'],
   ['a first record that is half written', LOG.slice(0, 500), 'other', 'no complete record'],
   ['a log with CR for line ends', 'Compiled method (c1)\r total in heap\r', 'dump', 'CR alone'],
@@ -171,4 +178,31 @@ describe('refuses', () => {
       { message: 'This gzip archive is damaged.' }
     ])
   })
+})
+
+test('headers that never end are summed up, and the records after them are read', async () => {
+  const { compilations, problems } = await read('begin_compilation\n'.repeat(5000) + LOG)
+  expect(compilations).toHaveLength(5)
+  expect(problems.map(({ line }) => line)).toEqual([1, 2, 3, 4, 5, 6])
+  expect(problems[5].message).toContain('And 4994 more')
+})
+
+test('many parts append as they would one by one', () => {
+  const counter = fc.record({
+    group: fc.constantFrom('a', 'b', 'c'),
+    name: fc.constantFrom('x', 'y'),
+    value: fc.bigInt()
+  })
+  const part = fc.tuple(fc.array(counter), fc.option(fc.nat(2), { nil: undefined, freq: 2 }))
+  const agree = fc.property(fc.array(part), (reports) => {
+    const parts = reports.map(([rows, report]) => ({
+      ...emptyContents(file),
+      counters: rows.map((row) => ({ ...row, file, method: null, report }))
+    }))
+    const [atOnce, oneByOne] = [emptyContents(file), emptyContents(file)]
+    appendParts(atOnce, parts)
+    for (const later of parts) appendContents(oneByOne, later)
+    expect(atOnce).toEqual(oneByOne)
+  })
+  fc.assert(agree, { seed: 1 })
 })

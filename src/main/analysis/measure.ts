@@ -1,71 +1,47 @@
-import type { Compilation, CompilationDetail, EdgeCounter, Heat, Span, Weight } from '../model/compilation'
+import type { Compilation, CompilationDetail, EdgeCounter, Span } from '../model/compilation'
 import type { CodeStatistics, Tally } from '../model/statistics'
-import { isX86, MNEMONICS, walk, type ByteRange } from '../x64/decoder'
+import { isX86, walk, type ByteRange } from '../x64/decoder'
 import { edgeCounterAt } from '../x64/patterns'
+import { MnemonicCounter } from './mnemonic-counter'
+import { Scales } from './weight'
 
 export type Measurable = Pick<CompilationDetail, 'architecture' | 'code' | 'spans' | 'blocks' | 'heat'>
 
 export type Measurements = Pick<Compilation, 'statistics' | 'instructions' | 'mnemonics' | 'edgeCounters' | 'weight'>
 
-export interface MeasureOptions {
-  /** For dumps, whose counts are a disassembler's: `alignment` spans add to `instructions` and `mnemonics`. */
-  countPadding?: boolean
-}
-
-/** Estimated code is cold if it runs in fewer invocations than this share. */
-const COLD_FREQUENCY = 1e-4
-
 /** The figures of a compilation, from one walk over its bytes. */
-export function measure(detail: Measurable, { countPadding = false }: MeasureOptions = {}): Measurements {
+export function measure(detail: Measurable): Measurements {
   const { architecture, code, spans, heat } = detail
   const statistics = tallySpans(spans, code.length)
   if (!isX86(architecture) || code.length === 0) {
     return { statistics, instructions: null, mnemonics: [], edgeCounters: [], weight: null }
   }
 
-  const mnemonics: Tally[] = []
   const edgeCounters: EdgeCounter[] = []
-  const weight: Weight | null = heat?.categories.includes('all')
-    ? { basis: heat.basis, instructions: 0, loopSpills: 0, coldBytes: 0 }
-    : null
+  const scales = heat?.categories.includes('all') ? new Scales(heat.basis, detail, architecture) : null
   const spanAt = cursorOver(spans)
   const heatAt = cursorOver(heat?.ranges ?? [])
-  const loopAt = cursorOver(weight ? loopsOf(detail) : [])
+  const blockAt = cursorOver(scales ? detail.blocks.toSorted((a, b) => a.start - b.start) : [])
   let instructions = 0
 
   const visit = (offset: number, length: number, mnemonic: number): void => {
     const counter = architecture === 'x64' ? edgeCounterAt(code, offset) : null
     if (counter) edgeCounters.push(counter)
-    const kind = spanAt(offset)?.kind
-    if (kind === 'instrument' || (kind === 'alignment' && !countPadding)) return
+    const span = spanAt(offset)
+    const kind = span?.kind
+    if (kind === 'instrument' || kind === 'alignment') return
     instructions++
-    if (counts[mnemonic]++ === 0) seen.push(mnemonic)
-    bytes[mnemonic] += length
-    const times = kind === 'alignment' ? undefined : heatAt(offset)?.times
-    if (!weight || times === undefined) return
-    weight.instructions += times
-    if (kind === 'spill' && loopAt(offset)) weight.loopSpills += times
-    if (isCold(weight.basis, times)) weight.coldBytes += length
+    mnemonicCounter.add(mnemonic, length)
+    const times = heatAt(offset)?.times
+    if (times !== undefined) scales?.add(times, offset, length, span, blockAt(offset))
   }
   for (const range of instructionRanges(detail)) walk(code, architecture, range, visit)
 
-  for (const mnemonic of seen.splice(0)) {
-    mnemonics.push({ name: MNEMONICS[mnemonic], bytes: bytes[mnemonic], count: counts[mnemonic] })
-    bytes[mnemonic] = counts[mnemonic] = 0
-  }
-  mnemonics.sort((a, b) => b.count - a.count || compareNames(a, b))
-  return { statistics, instructions, mnemonics, edgeCounters, weight }
+  const mnemonics = mnemonicCounter.take()
+  return { statistics, instructions, mnemonics, edgeCounters, weight: scales?.weight ?? null }
 }
 
-// Scratch tallies by mnemonic number, all zero between calls: most compilations are far smaller than these tables.
-const counts = new Uint32Array(MNEMONICS.length)
-const bytes = new Uint32Array(MNEMONICS.length)
-const seen: number[] = []
-
-/** Whether code that runs so often never, or all but never, runs. */
-export function isCold(basis: Heat['basis'], times: number): boolean {
-  return basis === 'measured' ? times === 0 : times < COLD_FREQUENCY
-}
+const mnemonicCounter = new MnemonicCounter()
 
 /** The stretches of the code that hold instructions: all but the `data` spans. */
 export function instructionRanges({ code, spans }: Pick<Measurable, 'code' | 'spans'>): ByteRange[] {
@@ -90,7 +66,7 @@ export function cursorOver<T extends ByteRange>(ranges: readonly T[]): (offset: 
 }
 
 /** Where the bytes are missing or damaged, the spans still give the size. */
-function tallySpans(spans: readonly Span[], codeBytes: number): CodeStatistics {
+export function tallySpans(spans: readonly Span[], codeBytes: number): CodeStatistics {
   const entries = new Map<string, Tally>()
   let instructionBytes = 0
   let alignmentBytes = 0
@@ -123,8 +99,4 @@ export function largestFirst(a: Tally, b: Tally): number {
 
 function compareNames(a: Tally, b: Tally): number {
   return a.name < b.name ? -1 : Number(a.name > b.name)
-}
-
-function loopsOf({ blocks }: Measurable): ByteRange[] {
-  return blocks.filter((block) => block.loopDepth > 0).sort((a, b) => a.start - b.start)
 }

@@ -28,6 +28,10 @@ const CAUSES: readonly { sign: RegExp; message: string }[] = [
     message: 'This JVM refuses -XX:+PrintMethodData. Use JDK 11 or later.'
   },
   {
+    sign: /^Error: Could not create the Java Virtual Machine|^Setting VM flags failed|^Unrecognized flags: /m,
+    message: 'The VM did not start. The first lines of this file name the flag that it refused.'
+  },
+  {
     sign: /^Could not load hsdis/m,
     message:
       'This JVM prints no code without the hsdis library. Use JDK 17 or later, or add -XX:+PrintMethodData for profiles.'

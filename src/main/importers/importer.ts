@@ -50,7 +50,8 @@ export class DumpRecord {
 
   /** Line `index` of the result is line `origin.line + index` of the file. */
   lines(): string[] {
-    return this.bytes.toString().split(/\r?\n/)
+    const text = this.bytes.toString()
+    return text.split(text.includes('\r') ? /\r?\n/ : '\n')
   }
 
   /** The file's line number for an offset into `bytes`. It counts from the start, so keep it for problems. */

@@ -99,9 +99,9 @@ export class Scanner {
 
   private *visibleRecords(): Generator<FoundRecord> {
     while ((this.open ??= this.skipToOpening())) {
-      const length = this.measure(this.open)
-      if (length === null && !this.settled) return
       const { importer } = this.open
+      const length = this.measure(this.open) ?? (this.settled && this.findForeignOpening(importer))
+      if (length === null && !this.settled) return
       this.open = null
       // At most one record opens on a line, or a long line would be searched again for each.
       const end = Math.max(length ?? this.visibleBytes, nextLine(this.unread, 0))
@@ -123,6 +123,15 @@ export class Scanner {
       const importer = match && this.importers.find((_, index) => match.groups?.[`at${index}`] !== undefined)
       if (importer) return { offset: start + match.index, importer }
       start = end
+    }
+    return null
+  }
+
+  /** A record that never ends must not pass for a half-written one, and hide the records of other kinds after it. */
+  private findForeignOpening(own: Importer): number | null {
+    for (let found, from = 0; (found = this.findOpening(nextLine(this.unread, from), this.visibleBytes));) {
+      if (found.importer !== own) return found.offset
+      from = found.offset
     }
     return null
   }

@@ -218,3 +218,15 @@ test.each([
 ])('%s is named %s', (text, name) => {
   expect(opName(text)).toBe(name)
 })
+
+test('a JVM whose locale has digits of its own gives the same', async () => {
+  const arabic = (digits: string) => Number(digits).toLocaleString('ar-EG', { useGrouping: false })
+  const local = DENSE.replace(/(?<=Comment |JumpTable [-\d ]*|block B|nr +)-?\d+/g, arabic)
+  expect(local).toContain('Comment ٠')
+  expect((await openText(local)).detail).toEqual((await openText(DENSE)).detail)
+})
+
+test('a string constant does not end the code', async () => {
+  const { detail, problems } = await openText(GCD.replace('Comment 115 15', 'Comment 115 {Object["HexCodeFile>>>"]}'))
+  expect([detail.code.length, detail.notes.at(-1)?.text, problems]).toEqual([133, 'DEOPT_HANDLER_ENTRY', []])
+})

@@ -238,3 +238,17 @@ describe('other processors and printers', () => {
     expect(counters).not.toEqual([])
   })
 })
+
+test.each(['Compiled method (c1) 7', '[/MachCode]', '-'.repeat(72), 'Code for function'])(
+  'the string constant "%s" does not end the code',
+  async (constant) => {
+    const { hex, problems } = await open(GCD.replace('{poll_return}', `{oop("a ${constant}"{0x000000069ed53d90})}`))
+    expect([hex, problems]).toEqual([(await open(GCD)).hex, []])
+  }
+)
+
+test('the constant pool is no code where lines have offsets for addresses', async () => {
+  const pool = '[Constant Pool]\n  (+0x00):      0x00000000      0x3fc0000000000000      \n  (+0x04):      0x3fc00000  '
+  const body = `${pool}\n\n[MachCode]\n  (+0x0000): 5548 8bec | 5dc3 f4f4 \n[/MachCode]`
+  expect(await open(listing('0x00007f0000001000', 8, body))).toMatchObject({ hex: '55488bec5dc3f4f4', problems: [] })
+})

@@ -180,3 +180,15 @@ ${DASHES}
     }
   ])
 })
+
+test.each([DASHES, 'Compiled method (c1) 7', 'two\nbegin_compilation\nlines'])(
+  'the string constant %j does not end the profile',
+  async (constant) => {
+    const sites = await sitesOf(
+      `0 fast_aldc ${constant}`,
+      '2 goto 2000',
+      '  0   bci: 2    JumpData  taken(9) displacement(24)'
+    )
+    expect(sites).toMatchObject([{ at: 2, taken: 9 }])
+  }
+)

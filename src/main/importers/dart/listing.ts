@@ -17,13 +17,14 @@ export interface Listing {
 interface PrintedInstruction {
   /** The index of its line in the record. */
   index: number
-  address: string
+  lowAddress: number
   /** The bytes, and the text after them. */
   rest: string
+  hexDigits: number
   line: ListingLine
 }
 
-const INSTRUCTION = /^\s{0,16}0x([\da-f]{1,16})\s{1,8}(?=[\da-f]{2})/
+const INSTRUCTION = /^\s{0,16}0x([\da-f]{1,16})\s{1,8}([\da-f]{2,})/
 const COMMENT = /^\s*;;/
 
 /** Bytes that fill their column run into the mnemonic, which may well start with hex digits. */
@@ -36,6 +37,7 @@ const ADDRESS_DIGITS = 12
 export function readListing(record: DumpRecord, texts: readonly string[]): Listing {
   const lines: ListingLine[] = []
   const printed: PrintedInstruction[] = []
+  let firstAddress: string | undefined
   for (let index = 1; index < texts.length; index++) {
     const text = texts[index]
     const instruction = INSTRUCTION.exec(text)
@@ -44,7 +46,10 @@ export function readListing(record: DumpRecord, texts: readonly string[]): Listi
     if (!instruction) continue
     const line = { offset: 0, text: '', isComment: false }
     lines.push(line)
-    printed.push({ index, address: instruction[1], rest: text.slice(instruction[0].length), line })
+    const [start, address, { length: hexDigits }] = instruction
+    firstAddress ??= address
+    const lowAddress = Number(`0x${address.slice(-ADDRESS_DIGITS)}`)
+    printed.push({ index, lowAddress, rest: text.slice(start.length - hexDigits), hexDigits, line })
   }
   if (printed.length === 0) throw new DamagedRecord('Skipped a function: it has no instructions with bytes.')
 
@@ -65,21 +70,19 @@ export function readListing(record: DumpRecord, texts: readonly string[]): Listi
   }
   return {
     architecture: architectureOf(printed, digits) ?? record.facts.architecture ?? 'x64',
-    address: BigInt(`0x${printed[0].address}`),
+    address: BigInt(`0x${firstAddress}`),
     code: new Uint8Array(Buffer.from(digits.join(''), 'hex')),
     lines
   }
 }
 
-function hexOf({ address, rest }: PrintedInstruction, next: PrintedInstruction | undefined): string | null {
-  const run = /^[\da-f]*/.exec(rest)?.[0].length ?? 0
-  const length = next ? 2 * (lowBits(next.address) - lowBits(address)) : run
-  const isWhole = length >= HEX_COLUMN_WIDTH ? run >= length : run === length && /\s/.test(rest[run] ?? '')
+function hexOf(
+  { lowAddress, rest, hexDigits }: PrintedInstruction,
+  next: PrintedInstruction | undefined
+): string | null {
+  const length = next ? 2 * (next.lowAddress - lowAddress) : hexDigits
+  const isWhole = length >= HEX_COLUMN_WIDTH ? hexDigits >= length : hexDigits === length && rest[length] <= ' '
   return isWhole && length > 0 && length % 2 === 0 ? rest.slice(0, length) : null
-}
-
-function lowBits(address: string): number {
-  return parseInt(address.slice(-ADDRESS_DIGITS), 16)
 }
 
 /** The file does not name its target, but the registers do. Null for a function too small to tell. */

@@ -27,8 +27,9 @@ export const dartSizes: Importer = {
     if (!HEAD.test(head)) return /^\[[\s{]*$/.test(head) && bytes.length < HEAD_BYTES ? null : 0
     const first = nextLine(bytes, 0)
     if (seenBytes === 0 && isLastLine(bytes.toString('latin1', Math.max(first - 16, 0), first).trimEnd())) return first
-    const last = findLine(bytes, seenBytes, isLastLine)
-    return last === null ? null : nextLine(bytes, last)
+    const last = findLine(bytes, seenBytes, (line) => isLastLine(line) || line.startsWith('['))
+    if (last === null) return null
+    return bytes.toString('latin1', last, last + 1) === '[' ? last : nextLine(bytes, last)
   },
 
   // Entry by entry, so that damage costs one of them and a half-written file gives those that are whole.

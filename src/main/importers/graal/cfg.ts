@@ -22,6 +22,8 @@ export const graalCfg: Importer = {
   opening: /^[ \t]{0,16}begin_compilation/,
 
   length(bytes, seenBytes) {
+    // What follows a damaged header is looked through for other records, the second header among them.
+    if (findHeaderEnd(bytes, 0) !== null && !readHeader(bytes)) return nextLine(bytes, 0)
     const codeEnd = findKeyword(bytes, 'end', 'nmethod', seenBytes)
     const text = codeEnd < 0 ? bytes : bytes.subarray(0, codeEnd)
     let next = findKeyword(text, 'begin', 'compilation', Math.max(nextLine(text, 0), seenBytes - HEADER_REACH))

@@ -3,9 +3,17 @@ const DIGIT = /\p{Nd}/u
 /** Groups of three, or of two in India, between marks of one character each. */
 const GROUPED = /^-?(?:\d{1,20}|\d{1,3}(?:[^\d\p{L}]\d{2,3}){0,8}[^\d\p{L}]\d{3})$/u
 
+/** Graal formats many numbers in the JVM's locale, which may have digits and a minus sign of its own. */
+export function withWesternDigits(text: string): string {
+  if (!/[\u0100-\uffff]/.test(text)) return text
+  return text
+    .replace(/[\u061c\u200e\u200f]?[-\u2212](?=\p{Nd})/gu, '-')
+    .replace(/(?![0-9])\p{Nd}/gu, (digit) => String(digitValue(digit)))
+}
+
 /** A whole number as any locale prints it: `34,972`, `34.972`, `34 972`, `34’972`, `٣٤٬٩٧٢`. Null for anything else. */
 export function parseCount(text: string): bigint | null {
-  const western = text.trim().replace(/(?![0-9])\p{Nd}/gu, (digit) => String(digitValue(digit)))
+  const western = withWesternDigits(text.trim())
   if (!GROUPED.test(western)) return null
   const magnitude = BigInt(western.replace(/\D/g, ''))
   return western.startsWith('-') ? -magnitude : magnitude

@@ -23,7 +23,7 @@ export function findHeaderEnd(bytes: Buffer, start: number): number | null {
   for (let line = 0; line < MAX_HEADER_LINES; line++) {
     if (end === bytes.length) return null
     const text = bytes.subarray(end, (end = nextLine(bytes, end)))
-    if (text.includes('end_compilation')) break
+    if (line > 0 && text.includes('_compilation')) break
   }
   return end
 }

@@ -1,6 +1,7 @@
 import type { Architecture, Note } from '../../model/compilation'
 import type { ByteRange } from '../../x64/decoder'
 import { DamagedRecord, type DumpRecord } from '../importer'
+import { withWesternDigits } from './counts'
 
 /** What Graal writes between `<<<HexCodeFile` and `HexCodeFile>>>`. */
 export interface HexCodeFile {
@@ -34,11 +35,11 @@ const ENTRY_BYTES = new Map([
 export function readHexCodeFile(record: DumpRecord, start: number): HexCodeFile | null {
   const opening = record.bytes.indexOf(OPENING, start)
   if (opening < 0) return null
-  const closing = record.bytes.indexOf(CLOSING, opening)
+  const closing = findClosing(record.bytes, opening)
   if (closing < 0) throw new DamagedRecord('Skipped a compilation: its code has no end.', record.lineAt(opening))
 
   const file: HexCodeFile = { architecture: 'unknown', address: 0n, code: new Uint8Array(), comments: [], tables: [] }
-  const parts = record.bytes.toString('utf8', opening + OPENING.length, closing).split(PART_END)
+  const parts = withWesternDigits(record.bytes.toString('utf8', opening + OPENING.length, closing)).split(PART_END)
   for (let index = 0; index < parts.length; index++) {
     const fault = readPart(parts[index].trim(), file)
     if (!fault) continue
@@ -54,6 +55,21 @@ export function readHexCodeFile(record: DumpRecord, start: number): HexCodeFile 
   }
   file.comments.sort((a, b) => a.offset - b.offset)
   return file
+}
+
+/** A string constant in a comment may hold the same word, but not after the end of a part. */
+function findClosing(bytes: Buffer, from: number): number {
+  let at = bytes.indexOf(CLOSING, from)
+  while (
+    at >= 0 &&
+    !bytes
+      .toString('latin1', Math.max(at - 32, 0), at)
+      .trimEnd()
+      .endsWith(PART_END)
+  ) {
+    at = bytes.indexOf(CLOSING, at + 1)
+  }
+  return at
 }
 
 /** Returns what is wrong with the part, if anything is. */

@@ -1,6 +1,7 @@
 import type { Origin, Phase, PhaseBlock, PhaseOp } from '../../model/compilation'
 import { MEBIBYTE } from '../limits'
 import { nextLine } from '../lines'
+import { withWesternDigits } from './counts'
 import { findKeyword, findLastBegin, readProperties, readSections, unquote, type Section } from './sections'
 
 /** This much text is read when a method is opened, the latest phases first. A graph's nodes take 800 bytes each. */
@@ -105,7 +106,7 @@ function isLir(bytes: Buffer, { name, start }: Section): boolean {
 }
 
 function readOps(bytes: Buffer, listing: Section): PhaseOp[] {
-  const fields = bytes.toString('utf8', listing.start, listing.end).split(FIELD_END)
+  const fields = withWesternDigits(bytes.toString('utf8', listing.start, listing.end)).split(FIELD_END)
   if (listing.name === 'IR') return readGraalOps(fields)
   // V8 and C1 have one field to an op: `ID text` for LIR, and `BCI USES text` for nodes.
   return fields.flatMap((field) => {

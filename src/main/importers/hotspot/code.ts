@@ -1,14 +1,15 @@
-import { instructionRanges, measure } from '../../analysis/measure'
-import type { Architecture, CompilationDetail } from '../../model/compilation'
+import { instructionRanges } from '../../analysis/measure'
 import { decode, isX86 } from '../../x64/decoder'
 import { DamagedRecord, type DumpRecord, type Importer } from '../importer'
 import { nextLine } from '../lines'
 import { detectArchitecture } from './architecture'
 import { recoverBlocks } from './blocks'
+import { readCleanHex } from './clean-hex'
 import { type CodeLayout, parseCompileId, parseHeader, parseLayout } from './code-header'
 import { type CodeLine, recoverHsdisBytes, recoverMachCode, splitAtAddresses } from './code-lines'
 import { parseComments, parseConstants, placeNotes } from './comments'
 import { divideCode } from './sections'
+import { findMarker, OUTSIDE_CONSTANT } from './string-constants'
 
 const ID = 'hotspot-code'
 const TITLE = 'Compiled method '
@@ -31,7 +32,8 @@ interface Listing {
   text: string
   style: Style
   layout: CodeLayout
-  lines: CodeLine[]
+  /** Where in `text` the lines of code may begin. */
+  start: number
   code: Uint8Array | null
   /** Without `code`, the index in `text` of the line to blame. */
   damage: number
@@ -42,13 +44,13 @@ interface Listing {
 export const hotspotCode: Importer = {
   id: ID,
   // The second line of a header opens a record only if the first was lost, so that the loss is reported.
-  opening: /Compiled method (?=\(|[^\n]{0,80}\((?:c[12]|n\/a)\))|^ total in heap +\[0x/,
+  opening: new RegExp(String.raw`${TITLE}(?=\(|.{0,80}\((?:c[12]|n/a)\))${OUTSIDE_CONSTANT}|^${SECOND_LINE} *\[0x`),
 
   length(bytes, seenBytes, nextOpening) {
-    const nextTitle = bytes.indexOf(TITLE, 1)
+    const nextTitle = findMarker(bytes, TITLE, 1)
     const own = nextTitle < 0 ? bytes : bytes.subarray(0, nextTitle)
     for (const closing of CLOSINGS) {
-      const at = own.indexOf(closing, seenBytes)
+      const at = findMarker(own, closing, seenBytes)
       if (at >= 0) return nextLine(bytes, at)
     }
     if (nextTitle < 0 && ENDS_IN_CODE.test(bytes.toString('latin1', Math.max(bytes.length - 1000, 0)))) return null
@@ -65,32 +67,36 @@ export const hotspotCode: Importer = {
     const detected = detectArchitecture(text, code, layout)
     if (detected) record.facts.architecture = detected
     const architecture = record.facts.architecture ?? 'unknown'
-    const { spans, entries } = divideCode(code, architecture, layout, listing.verifiedEntry)
-    const measured = measure({ ...emptyDetail(listing, architecture), spans }, { countPadding: true })
+    const { statistics, instructions, mnemonics } = divideCode(code, architecture, layout, listing.verifiedEntry)
     contents.compilations.push({
       ...header,
-      ...measured,
       origin: record.origin,
       architecture,
-      statistics: { ...measured.statistics, entries },
-      edgeCounters: []
+      statistics,
+      instructions,
+      mnemonics,
+      edgeCounters: [],
+      weight: null
     })
     if (!code) warnOfMissingBytes(record, listing, header.method.name)
   },
 
   detail(record, { architecture, statistics, compileId }) {
     const listing = parseListing(record)
-    const { text, layout, lines, code, verifiedEntry } = listing
+    const { text, layout, code, verifiedEntry } = listing
     if (layout.totalBytes !== statistics.totalBytes || parseCompileId(text) !== compileId) {
       throw new DamagedRecord('This is another compilation.')
     }
     const { spans } = divideCode(code, architecture, layout, verifiedEntry)
+    const lines = splitAtAddresses(text, listing.start, layout)
     const preamble = text.slice(0, lines[0]?.index)
     const comments = parseComments(preamble, lines, listing.style === 'machcode')
-    const detail = { ...emptyDetail(listing, architecture), spans, notes: comments }
+    const { address, mainBytes } = layout
+    // A small Buffer is a view of a shared pool, all of which would cross threads with it.
+    const bytes = new Uint8Array(code ?? [])
+    const detail = { architecture, code: bytes, address, spans, blocks: [], notes: comments, phases: [], heat: null }
     if (!code || !isX86(architecture)) return detail
 
-    const { address, mainBytes } = layout
     const all = instructionRanges({ code, spans }).flatMap((range) => decode(code, architecture, { range, address }))
     const constants = parseConstants(preamble, address)
     const notes = placeNotes(comments, all, constants)
@@ -104,18 +110,23 @@ function parseListing(record: DumpRecord): Listing {
   const text = record.bytes.toString('latin1')
   if (!text.startsWith(TITLE)) throw new DamagedRecord('Skipped a compiled method whose first line is lost.')
   const layout = parseLayout(text)
-  const sizesEnd = endOfSizes(text)
-  const lines = splitAtAddresses(text, sizesEnd, layout)
+  // Under `show-offset` the lines of the constant pool look like those of code.
+  const machCode = text.indexOf(MACH_CODE)
+  const start = machCode >= 0 && text[machCode - 1] === '\n' ? machCode : endOfSizes(text)
+  const label = text.indexOf('[Verified Entry Point]')
+  const clean = start === machCode ? readCleanHex(record.bytes, text, layout, label) : null
+  if (clean) return { text, style: 'machcode', layout, start, damage: 0, ...clean }
+
+  const lines = splitAtAddresses(text, start, layout)
   const style = styleOf(text, lines)
   const recover = style === 'hsdis-bytes' ? recoverHsdisBytes : recoverMachCode
   const recovery = WITHOUT_BYTES[style] ? { code: null, index: 0 } : recover(lines, layout.totalBytes)
-  const label = text.indexOf('[Verified Entry Point]')
   const verifiedEntry = label < 0 ? 0 : (lines.find(({ index }) => index > label)?.offset ?? 0)
   return {
     text,
     style,
     layout,
-    lines,
+    start,
     code: recovery.code,
     damage: recovery.code ? 0 : recovery.index,
     verifiedEntry: Math.min(verifiedEntry, layout.mainBytes)
@@ -138,21 +149,6 @@ function styleOf(text: string, lines: readonly CodeLine[]): Style {
 function endsInForeignText(text: string): boolean {
   const lastLine = text.slice(0, text.lastIndexOf('\n')).trimEnd().split('\n').at(-1) ?? ''
   return !/^(?:[\s[-]|Compiled method|Decoding|Code:)/.test(lastLine)
-}
-
-function emptyDetail({ code, layout }: Listing, architecture: Architecture): CompilationDetail {
-  // A small Buffer is a view of a shared pool, all of which would cross threads with it.
-  const bytes = new Uint8Array(code ?? [])
-  return {
-    architecture,
-    code: bytes,
-    address: layout.address,
-    spans: [],
-    blocks: [],
-    notes: [],
-    phases: [],
-    heat: null
-  }
 }
 
 function warnOfMissingBytes(record: DumpRecord, { style, damage }: Listing, name: string): void {

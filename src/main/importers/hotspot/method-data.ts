@@ -4,11 +4,12 @@ import { DamagedRecord, type DumpRecord, type Importer } from '../importer'
 import { parseJavaMethod, unescapeJava } from '../java-names'
 import { countLines, nextLine } from '../lines'
 import { emptySite, parseSite, parseTypes } from './profile-site'
+import { findMarker, OUTSIDE_CONSTANT } from './string-constants'
 import { unescapeTty } from './xml'
 
 const SEPARATOR = '-'.repeat(72)
 /** Where this comes before the next separator, the slower search for other records can be spared. */
-const LAST_LINE = /(?:return|athrow)\r?\n$/
+const LAST_LINE = /(?:return|athrow|displacement\(-\d+\))\r?\n$/
 
 /** How many lines of program output may stand between the dashes and a method's counters. */
 const MAX_HEADER_LINES = 40
@@ -32,12 +33,12 @@ const LAST_BYTECODES: readonly [pattern: RegExp, sizeBytes: number][] = [
 /** One method's profile, as `-XX:+PrintMethodData` prints it at exit. */
 export const hotspotMethodData: Importer = {
   id: 'hotspot-method-data',
-  opening: /(?<!-|ldc |ldc_w )-{72}(?!-)/,
+  opening: new RegExp(`${SEPARATOR}(?!-)(?<!-{73})${OUTSIDE_CONSTANT}`),
 
   length(bytes, seenBytes, nextOpening) {
     const from = seenBytes || nextLine(bytes, 0)
-    const separator = bytes.indexOf(SEPARATOR, from)
-    const isWhole = separator > 0 && LAST_LINE.test(bytes.toString('latin1', Math.max(separator - 20, 0), separator))
+    const separator = findMarker(bytes, SEPARATOR, from)
+    const isWhole = separator > 0 && LAST_LINE.test(bytes.toString('latin1', Math.max(separator - 30, 0), separator))
     const end = isWhole ? separator : nextOpening(from)
     const own = bytes.subarray(0, end ?? undefined)
     if (own.includes('invocation_count') || own.includes('mdo size')) return end

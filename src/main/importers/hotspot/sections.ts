@@ -1,4 +1,6 @@
-import { largestFirst } from '../../analysis/measure'
+import { sumBy } from '../../analysis/collections'
+import { largestFirst, type Measurements, tallySpans } from '../../analysis/measure'
+import { MnemonicCounter } from '../../analysis/mnemonic-counter'
 import type { Architecture, Span, SpanKind } from '../../model/compilation'
 import type { Tally } from '../../model/statistics'
 import { isX86, MNEMONICS, walk } from '../../x64/decoder'
@@ -30,11 +32,15 @@ const CLASS_OF = MNEMONICS.map(
 )
 const HLT = MNEMONICS.indexOf('hlt')
 
-export interface Sections {
+const CLASS_BY_NAME = new Map(MNEMONICS.map((name, mnemonic) => [name, CLASS_OF[mnemonic]]))
+
+/** The statistics have one row a section, but for decoded main code: that has one for each class of instruction. */
+export interface Sections extends Pick<Measurements, 'statistics' | 'instructions' | 'mnemonics'> {
   spans: Span[]
-  /** One row a section, but for decoded main code: that has one for each class of instruction. */
-  entries: Tally[]
 }
+
+const inAllSections = new MnemonicCounter()
+const inMainCode = new MnemonicCounter()
 
 /**
  * The handlers are not told from the other stubs: the VM prints their labels only when they happen to be aligned,
@@ -64,9 +70,12 @@ export function divideCode(
     if (isWalked) {
       // C1 also uses hlt as an instruction, so a run of them is padding only if nothing follows.
       walk(code, architecture, section, (offset, length, mnemonic) => {
+        inAllSections.add(mnemonic, length)
         if (mnemonic === HLT) return
-        if (isMain && offset > end) add(entries, CLASS_OF[HLT], offset - end, offset - end)
-        if (isMain) add(entries, CLASS_OF[mnemonic], length, 1)
+        if (isMain) {
+          for (; end < offset; end++) inMainCode.add(HLT, 1)
+          inMainCode.add(mnemonic, length)
+        }
         end = offset + length
       })
     }
@@ -79,7 +88,15 @@ export function divideCode(
     })
     if (end < section.end) spans.push(span(end, section.end, 'alignment', 'padding'))
   }
-  return { spans, entries: [...entries.values()].sort(largestFirst) }
+  for (const { name, bytes, count } of inMainCode.take())
+    add(entries, CLASS_BY_NAME.get(name) ?? MAIN_CODE, bytes, count)
+  const mnemonics = inAllSections.take()
+  return {
+    spans,
+    statistics: { ...tallySpans(spans, totalBytes), entries: [...entries.values()].sort(largestFirst) },
+    instructions: decodable && totalBytes > 0 ? sumBy(mnemonics, ({ count }) => count) : null,
+    mnemonics
+  }
 }
 
 function add(entries: Map<string, Tally>, name: string, bytes: number, count: number): void {
