@@ -146,3 +146,8 @@ function sumShapes(parts: readonly (FunctionShapes | null)[]): FunctionShapes | 
     wasteful: a.wasteful === null || b.wasteful === null ? null : a.wasteful + b.wasteful
   }))
 }
+
+/** The size of the code without its instruments. */
+export function plainBytes({ totalBytes, entries }: CodeStatistics): number {
+  return totalBytes - sumBy(entries, ({ name, bytes }) => (name.startsWith('<instrument:') ? bytes : 0))
+}

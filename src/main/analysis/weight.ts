@@ -25,7 +25,11 @@ export class Scales {
   /** In loops. An allocator may leave a spilled value in its slot and operate on it there, with no move. */
   private readonly stackOperands: Set<number>
 
-  constructor(private readonly basis: Basis, { code, blocks }: Pick<CompilationDetail, 'code' | 'blocks'>, architecture: X86) {
+  constructor(
+    private readonly basis: Basis,
+    { code, blocks }: Pick<CompilationDetail, 'code' | 'blocks'>,
+    architecture: X86
+  ) {
     const loops = blocks.filter(({ loopDepth }) => loopDepth > 0)
     this.stackOperands = new Set(loops.flatMap((block) => findStackOperands(code, block, architecture)))
   }

@@ -57,7 +57,7 @@ export interface Weight {
   frameInstructions: number
   /** Those that lie in loops. */
   loopInstructions: number
-  /** Executed spills and reloads that lie in loops, and the block with the most. */
+  /** Those in loops that spill, reload or operate on a stack slot, and the block with the most. */
   loopSpills: number
   spillBlock: string | null
   /** Bytes that never, or all but never, run, and the block with the most. */

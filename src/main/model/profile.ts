@@ -41,6 +41,8 @@ export interface MethodProfile {
   backedges: number
   decompiles: number | null
   sites: ProfileSite[]
+  /** Set where `sites` is costly to read: just those that can make a finding. */
+  notableSites?: ProfileSite[]
 }
 
 /** What a compiler decided at a call site, and why. */

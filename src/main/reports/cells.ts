@@ -1,4 +1,7 @@
+import { count, percent, quantity } from '../analysis/numbers'
 import type { Cell, ColumnKind } from './outline/outline'
+
+export { count, percent, quantity }
 
 /** Control characters, line separators, and the marks that change the direction of text. */
 const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu
@@ -13,21 +16,8 @@ export function clip(text: string, length = 300): string {
   return text.length > length ? `${text.slice(0, length - 1)}…` : text
 }
 
-/** Groups digits alike in every locale. */
-export function count(value: number | bigint): string {
-  return String(value).replace(/\B(?=(?:\d{3})+$)/g, ',')
-}
-
-export function quantity(value: number, noun: string): string {
-  return `${count(value)} ${noun}${value === 1 ? '' : 's'}`
-}
-
 export function signed(value: number | bigint): string {
   return `${value > 0 ? '+' : ''}${count(value)}`
-}
-
-export function percent(ratio: number): string {
-  return `${(100 * ratio).toFixed(1)}%`
 }
 
 /** `+12 bytes (+1.5%)` */

@@ -1,9 +1,8 @@
 import { closest } from 'fastest-levenshtein'
-import iced from 'iced-x86'
+import type iced from 'iced-x86'
 import { UserError } from '../model/problem'
 import { INVALID_MNEMONIC, MNEMONICS, walkIced, type ByteRange, type X86 } from './decoder'
-
-const { FlowControl, InstructionInfoFactory, InstructionInfoOptions, Mnemonic, OpAccess, Register } = iced
+import { FlowControl, InstructionInfoFactory, InstructionInfoOptions, Mnemonic, OpAccess, Register } from './iced'
 
 /** A set of instructions that can be counted. */
 export interface Category {
@@ -67,6 +66,16 @@ export function countCategories(
     for (let index = 0; index < categories.length; index++) if (categories[index].matches(instruction)) counts[index]++
   })
   return counts
+}
+
+/** The offsets of the instructions that have a stack slot as an operand. A locked one is a memory barrier. */
+export function findStackOperands(code: Uint8Array, range: ByteRange, architecture: X86): number[] {
+  const offsets: number[] = []
+  walkIced(code, architecture, range, (instruction, offset) => {
+    const isOnStack = instruction.memoryBase === Register.RSP && !instruction.hasLockPrefix
+    if (isOnStack && memoryAccess(instruction) !== 0) offsets.push(offset)
+  })
+  return offsets
 }
 
 /** Asking iced allocates, but its answer depends only on the encoding and on whether there is a memory operand. */

@@ -8,6 +8,10 @@ test('packed profiles read, and cross threads, like the originals', async () => 
   const emptied = structuredClone(originals)
   const blocks = packSites(emptied)
   expect(blocks.length).toBeGreaterThan(1)
-  expect(emptied.flatMap(({ sites }) => sites)).toEqual([])
+  const kept = withPackedSites(emptied, blocks).slice(0, few.length)
+  expect(kept.flatMap(({ method, notableSites }) => notableSites!.map(() => method.member)).sort()).toEqual([
+    'mega',
+    'surprise'
+  ])
   expect(structuredClone(withPackedSites(emptied, blocks).reverse())).toEqual(originals.reverse())
 })

@@ -1,6 +1,7 @@
 /** The JSON of `report` and `run`. Fields may be added within a version; none is renamed or dropped. */
 import { z } from 'zod'
-import type { CodeBlock, EdgeCounter, Heat, Span } from '../../model/compilation'
+import type { Finding } from '../../analysis/findings/finding'
+import type { CodeBlock, EdgeCounter, Heat, Span, Weight } from '../../model/compilation'
 import type { Method } from '../../model/method'
 import type { Patch } from '../../model/patch'
 import type { Problem } from '../../model/problem'
@@ -91,6 +92,17 @@ const LAYOUT = z.object({
   patched: z.array(RANGE).optional()
 })
 
+const WEIGHT = z.object({
+  basis: BASIS.describe('Estimated figures are per invocation; measured ones cover the whole run.'),
+  instructions: number,
+  frameInstructions: number.default(0),
+  loopInstructions: number.default(0),
+  loopSpills: number,
+  spillBlock: text.nullable().default(null),
+  coldBytes: size,
+  coldBlock: text.nullable().default(null)
+}) satisfies z.ZodType<Weight>
+
 const BY_NAME = z.record(text, number)
 const PLACE = { file: text, format: text, line: number }
 
@@ -114,7 +126,7 @@ const COMPILATION = z.object({
   alignmentBytes: size,
   headerBytes: size,
   mnemonicBytes: z.record(text, size),
-  weight: z.object({ basis: BASIS, instructions: number, loopSpills: number, coldBytes: size }).nullable(),
+  weight: WEIGHT.nullable(),
   snippets: z.array(TALLY).optional(),
   code: z.hex().optional().describe('Only for .lir input or with --method.'),
   layout: LAYOUT.optional().describe('What each byte of the code is for.'),
@@ -186,6 +198,19 @@ const ENTRY = METHOD.extend({
   traps: z.array(TAKEN_TRAP)
 })
 
+const FINDING = z.object({
+  rule: z.enum(['megamorphic', 'one-target', 'loop-spills', 'recompiled', 'cold-code', 'frame-overhead']),
+  title: text,
+  method: text,
+  methodKey: text.describe('The key of its entry in methods.'),
+  place: text,
+  file: text,
+  line: number,
+  evidence: text,
+  figures: BY_NAME.describe('The numbers of the evidence.'),
+  score: number
+}) satisfies z.ZodType<Omit<Finding, 'run' | 'advice' | 'compilation' | 'selection'>>
+
 export const RUN = z.object({
   call: text,
   result: text.nullable(),
@@ -208,10 +233,19 @@ export const PROBLEM = z.object({
 /** A saved report never applies its patches, so their kinds need no checking. */
 const PATCH = z.looseObject({ kind: text, function: text }) as unknown as z.ZodType<Patch>
 
+export const FILTER = z.object({
+  include: z.array(text).readonly().optional(),
+  exclude: z.array(text).readonly().optional(),
+  method: text.optional(),
+  hideLibraries: z.boolean().optional(),
+  ignoreCase: z.boolean().optional()
+})
+
 const BODY = z.object({
   schemaVersion: z.literal(SCHEMA_VERSION),
   run: RUN.optional().describe('Of several "; run:" lines, the first that failed, or else the last that returned.'),
   statistics: ACCOUNT.extend({ others: z.array(ACCOUNT).describe('Other accounts of the same code.') }),
+  findings: z.array(FINDING).optional().describe('The most important first.'),
   compilations: z.array(COMPILATION),
   duplicates: z.array(COMPILATION).describe('The same code as other files describe it.'),
   profiles: z.array(PROFILE),
@@ -222,13 +256,7 @@ const BODY = z.object({
   patches: z.array(z.object({ patch: PATCH, name: text, before: text, after: text, refusal: text.nullable() })),
   files: z.array(text),
   attached: z.array(text),
-  filter: z.object({
-    include: z.array(text).readonly().optional(),
-    exclude: z.array(text).readonly().optional(),
-    method: text.optional(),
-    hideLibraries: z.boolean().optional(),
-    ignoreCase: z.boolean().optional()
-  }),
+  filter: FILTER,
   problems: z.array(PROBLEM)
 })
 

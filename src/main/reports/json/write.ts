@@ -1,4 +1,5 @@
 import type { Cost } from '../../analysis/breakdown'
+import { findingsOf } from '../../analysis/findings/findings'
 import { totalStatistics, type Account } from '../../analysis/statistics'
 import type { Compilation, CompilationDetail } from '../../model/compilation'
 import type { Counter, MethodProfile } from '../../model/profile'
@@ -56,6 +57,11 @@ function reportJson({ survey, details, filter, run, trials, patches, baseline }:
     schemaVersion: SCHEMA_VERSION,
     run: run ?? undefined,
     statistics: { ...accountJson(totals), others: totals.others.map(accountJson) },
+    findings: findingsOf(survey).findings.map(
+      ({ rule, title, method, methodKey, place, file, line, evidence, figures, score }) => {
+        return { rule, title, method, methodKey, place, file, line, evidence, figures, score }
+      }
+    ),
     compilations: code('compilations'),
     duplicates: code('duplicates'),
     profiles: profiles.map(profileJson),

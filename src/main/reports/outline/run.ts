@@ -1,9 +1,10 @@
 import { breakDown, type Breakdown, type Cost } from '../../analysis/breakdown'
 import { sumBy } from '../../analysis/collections'
-import { totalStatistics } from '../../analysis/statistics'
+import { plainBytes, totalStatistics } from '../../analysis/statistics'
 import type { CompilationDetail } from '../../model/compilation'
 import type { PatchRecord } from '../../model/patch'
 import type { RunResult } from '../../model/run'
+import type { CodeStatistics } from '../../model/statistics'
 import { count, duration } from '../cells'
 import { describeOutcome, hasFailed, type Report, type Trial } from '../report'
 import { compiledOf, edgeCounterTable } from './code-tables'
@@ -28,7 +29,7 @@ export function outlineRun(report: Report, run: RunResult): Outline {
       { ...outcome, tone: failures > 0 ? 'bad' : 'good' },
       ...(isSingle ? [{ label: 'Time', value: duration(run.seconds) }] : []),
       { label: 'Executor', value: run.executor },
-      { label: 'Bytes', value: count(totalStatistics(survey).statistics.totalBytes) }
+      { label: 'Bytes', value: describeSize(totalStatistics(survey).statistics) }
     ],
     notes: isAmbiguous ? [`Executed instructions and edge counts are those of ${run.call}.`] : [],
     tables: [
@@ -37,14 +38,23 @@ export function outlineRun(report: Report, run: RunResult): Outline {
       patchTable(patches),
       ...trials.flatMap(({ run, counters }) => counterGroupTables(counters, isSingle ? '' : ` in ${run.call}`)),
       counterTable(trials.flatMap(({ run, counters }) => counters.map((each) => ({ ...each, origin: run.call })))),
+      ...statics.tables.filter(({ id }) => id === 'findings'),
       ...measured,
       ...statics.tables
-        .filter(({ id }) => id !== 'counters' && id !== 'edges')
+        .filter(({ id }) => !['counters', 'edges', 'findings'].includes(id))
         .map((table): Table => ({ ...table, shown: table.shown ?? 'in-html' }))
     ],
     mainTables: ['counters', 'runs'],
     cards: statics.cards
   }
+}
+
+function describeSize(statistics: CodeStatistics): string {
+  const plain = plainBytes(statistics)
+  const { totalBytes } = statistics
+  return plain === totalBytes
+    ? count(plain)
+    : `${count(totalBytes)}, of which ${count(totalBytes - plain)} are instruments`
 }
 
 function trialTable(trials: readonly Trial[], shown: Table['shown']): Table {
@@ -70,7 +80,7 @@ function patchTable(patches: readonly PatchRecord[]): Table {
 function pgoTable(baseline: Report, optimised: Report): Table {
   const figures: [string, (report: Report) => Cell | undefined][] = [
     ['Result', ({ run }) => run && describeOutcome(run)],
-    ['Bytes, without instruments', plainBytes],
+    ['Bytes, without instruments', ({ survey }) => plainBytes(totalStatistics(survey).statistics)],
     ['Executed instructions', executedInstructions],
     ['Taken branches', ({ run }) => run?.takenBranches],
     ['Time', ({ run }) => run && duration(run.seconds)]
@@ -86,11 +96,6 @@ function pgoTable(baseline: Report, optimised: Report): Table {
       ({ before, after }) => (typeof before === 'number' && typeof after === 'number' ? after - before : null)
     ]
   ])
-}
-
-function plainBytes({ survey }: Report): number {
-  const { totalBytes, entries } = totalStatistics(survey).statistics
-  return totalBytes - sumBy(entries, ({ name, bytes }) => (name.startsWith('<instrument:') ? bytes : 0))
 }
 
 function executedInstructions({ survey }: Report): number | null {

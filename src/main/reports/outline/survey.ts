@@ -1,6 +1,7 @@
-import { basename } from 'node:path'
-import { variantOf } from '../../analysis/diff/diff'
+import { dirname, sep } from 'node:path'
+import { variantOf } from '../../analysis/variant'
 import type { Filter } from '../../analysis/filter'
+import { findingsOf } from '../../analysis/findings/findings'
 import { Listing } from '../../analysis/listing'
 import { sumTallies, totalStatistics, type Totals } from '../../analysis/statistics'
 import type { Compilation, CompilationDetail } from '../../model/compilation'
@@ -9,6 +10,7 @@ import type { MethodEntry } from '../../model/survey'
 import { count, quantity } from '../cells'
 import { profilesOf, type Report } from '../report'
 import { compiledOf, edgeCounterTable, methodTable, opTable, sourceTable, tallyTable } from './code-tables'
+import { findingTable } from './finding-table'
 import { tabulate, type Card, type Fact, type Outline, type Table } from './outline'
 import {
   correctionTable,
@@ -21,6 +23,8 @@ import {
   trapTable
 } from './profile-tables'
 
+const MAX_TITLE_PATHS = 2
+
 export function outlineSurvey({ survey, filter, details }: Report): Outline {
   const totals = totalStatistics(survey)
   const compiled = compiledOf(survey)
@@ -30,7 +34,8 @@ export function outlineSurvey({ survey, filter, details }: Report): Outline {
   const mnemonics = sumTallies(compiled.map(({ compilation }) => compilation.mnemonics))
   const snippets = sumTallies(compiled.map(({ compilation }) => compilation.snippets ?? []))
   const uncompiled = survey.methods.filter((entry) => entry.compilations.length === 0 && entry.profile)
-  const runs = [...new Set(survey.methods.map(({ run }) => basename(run)))]
+  // The card of a single compilation says the same.
+  const shown = filter.method && compiled.length === 1 ? 'on-request' : undefined
   const facts = [
     ['Bytes', totals.statistics.totalBytes],
     ['Compilations', compiled.length],
@@ -40,18 +45,19 @@ export function outlineSurvey({ survey, filter, details }: Report): Outline {
     ['Problems', survey.problems.length]
   ] as const
   return {
-    title: runs.length > 0 && runs.length <= 3 ? `Report on ${runs.join(', ')}` : 'Report',
+    title: titleOf(survey.files),
     facts: facts
-      .filter(([label, value]) => value > 0 || label === 'Bytes')
+      .filter(([label, value]) => value > 0 || (label === 'Bytes' && profiles.length + survey.counters.length === 0))
       .map(([label, value]): Fact => ({ label, value: count(value) })),
     notes: [...describeTotals(totals), ...describeFilter(filter)],
     tables: [
-      opTable(totals.statistics),
+      findingTable(findingsOf(survey)),
+      { ...opTable(totals.statistics), shown },
       methodTable(compiled),
       tallyTable({ id: 'mnemonics', title: 'Bytes by mnemonic', shown: 'in-html' }, 'Mnemonic', mnemonics),
       tallyTable({ id: 'snippets', title: 'Snippets', note: 'Each includes those in it.' }, 'Snippet', snippets),
       { ...profileTable(profiles), shown: compiled.length > 0 ? 'in-html' : undefined },
-      { ...siteTable(ofCode), id: '' },
+      { ...siteTable(ofCode), id: '', shown },
       { ...siteTable(profiles), shown: 'on-request' },
       ...counterGroupTables(survey.counters),
       counterTable(survey.counters),
@@ -80,6 +86,20 @@ export function outlineSurvey({ survey, filter, details }: Report): Outline {
   }
 }
 
+/** Names a few files or, of more, the folders. */
+function titleOf(files: readonly string[]): string {
+  const folders = [...new Set(files.map((file) => dirname(file)))]
+  const outermost = folders.length > MAX_TITLE_PATHS ? [commonFolder(folders)] : folders
+  const paths = (files.length > MAX_TITLE_PATHS ? outermost : files).filter((path) => path && path !== '.')
+  return paths.length > 0 ? `Report on ${paths.join(', ')}` : 'Report'
+}
+
+function commonFolder(folders: readonly string[]): string {
+  const [first, ...rest] = folders.map((folder) => folder.split(sep))
+  const parting = first.findIndex((name, depth) => rest.some((other) => other[depth] !== name))
+  return (parting < 0 ? first : first.slice(0, parting)).join(sep)
+}
+
 function describeTotals({ source, statistics, shapes }: Totals): string[] {
   if (statistics.totalBytes === 0) return []
   const { instructionBytes, unaccountedBytes, alignmentBytes, headerBytes } = statistics
@@ -96,7 +116,7 @@ function describeTotals({ source, statistics, shapes }: Totals): string[] {
   ]
 }
 
-function describeFilter({ include = [], exclude = [], method, hideLibraries }: Filter): string[] {
+export function describeFilter({ include = [], exclude = [], method, hideLibraries }: Filter): string[] {
   const parts = [
     method && `only ${method}`,
     include.length > 0 && `including ${include.join(', ')}`,

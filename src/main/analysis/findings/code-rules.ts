@@ -1,0 +1,108 @@
+/** The rules that read a compilation's summary. */
+import type { Compilation } from '../../model/compilation'
+import type { MethodEntry } from '../../model/survey'
+import { sumBy } from '../collections'
+import { countedInvocations } from '../estimate'
+import { count, percent, quantity } from '../numbers'
+import type { Selection } from '../selection'
+import { plainBytes } from '../statistics'
+import { FRAME_TAGS } from '../weight'
+import { HOT, type Evidence, type Suspect } from './finding'
+
+const MIN_SPILL_SHARE = 0.05
+/** Per call. A loop that spills less often than this is hardly entered. */
+const MIN_ESTIMATED_SPILLS = 2
+const MIN_COLD_BYTES = 128
+const MIN_COLD_SHARE = 0.5
+const MIN_FRAME_SHARE = 0.5
+
+export function findLoopSpills({ entry, code }: Suspect): Evidence[] {
+  if (!code?.weight?.loopInstructions) return []
+  const { basis, loopSpills, loopInstructions, spillBlock } = code.weight
+  const share = loopSpills / loopInstructions
+  const excess = inWholeRun(loopSpills, entry, code) / HOT
+  if (share < MIN_SPILL_SHARE || excess < 1 || (basis === 'estimated' && loopSpills < MIN_ESTIMATED_SPILLS)) return []
+  const text = `${describeExecuted(loopSpills, loopInstructions, 'instructions in loops', code)} use stack slots`
+  const figures = { spills: loopSpills, loopInstructions, share }
+  return [
+    {
+      excess,
+      text: text + describeCalls(entry, code),
+      figures,
+      origin: code.origin,
+      selection: selectBlock(spillBlock)
+    }
+  ]
+}
+
+export function findColdCode({ entry, code }: Suspect): Evidence[] {
+  if (!code || code.statistics.totalBytes < MIN_COLD_BYTES) return []
+  const bytes = plainBytes(code.statistics)
+  const isIdle = wasNeverEntered(entry, code)
+  const coldBytes = isIdle ? bytes : (code.weight?.coldBytes ?? 0)
+  const share = coldBytes / bytes
+  if (coldBytes < MIN_COLD_BYTES || share < MIN_COLD_SHARE) return []
+  const verb = code.weight?.basis === 'estimated' ? 'are estimated never to run' : 'never ran'
+  const text = isIdle
+    ? `${quantity(bytes, 'byte')}, and never called in the counted run`
+    : `${count(coldBytes)} of ${quantity(bytes, 'byte')} (${percent(share)}) ${verb}`
+  const selection = isIdle ? null : selectBlock(code.weight?.coldBlock ?? null)
+  return [
+    { excess: coldBytes / MIN_COLD_BYTES, text, figures: { coldBytes, bytes, share }, origin: code.origin, selection }
+  ]
+}
+
+/** By executed instructions where they are known, and else by bytes. */
+export function findFrameOverhead({ entry, code }: Suspect): Evidence[] {
+  if (!code || code.osrBci !== null || code.compiler === 'dart-unoptimized') return []
+  const { weight, statistics, origin } = code
+  const tallies = statistics.entries.filter(({ name, bytes }) => bytes > 0 && FRAME_TAGS.has(name))
+  if (tallies.length === 0) return []
+  const frame = weight?.frameInstructions ?? sumBy(tallies, ({ bytes }) => bytes)
+  const whole = weight?.instructions ?? plainBytes(statistics)
+  const share = frame / whole
+  const calls = callsOf(entry, code)
+  const excess = (weight?.basis === 'measured' ? frame : (calls ?? HOT)) / HOT
+  if (!(share > MIN_FRAME_SHARE) || excess < 1) return []
+  const part = weight
+    ? describeExecuted(frame, whole, 'instructions', code)
+    : `${count(frame)} of ${quantity(whole, 'byte')} (${percent(share)})`
+  const figures: Evidence['figures'] = weight
+    ? { frameInstructions: frame, instructions: whole, share }
+    : { frameBytes: frame, bytes: whole, share }
+  const text = `${part} are frame entry and return${describeCalls(entry, code)}`
+  return [{ excess, text, figures, origin, selection: { kind: 'tag', name: tallies[0].name } }]
+}
+
+/** A VM's profile stops counting when the top tier takes over, so it gives a lower bound. */
+function callsOf(entry: MethodEntry, code: Compilation): number | null {
+  const entries = code.edgeCounters.find(({ edge, disabled }) => edge === 'entry' && !disabled)?.count
+  return countedInvocations(entry, code) ?? entry.profile?.invocations ?? entries ?? null
+}
+
+function wasNeverEntered(entry: MethodEntry, code: Compilation): boolean {
+  if (entry.method.language !== 'lir') return countedInvocations(entry, code) === 0
+  return code.weight ? code.weight.instructions === 0 : callsOf(entry, code) === 0
+}
+
+/** A method that a JIT chose to compile is taken to be hot, unless a count says otherwise. */
+function inWholeRun(executed: number, entry: MethodEntry, code: Compilation): number {
+  return code.weight?.basis === 'measured' ? executed : executed * (callsOf(entry, code) ?? HOT)
+}
+
+function describeExecuted(part: number, whole: number, noun: string, { weight }: Compilation): string {
+  const share = `(${percent(part / whole)})`
+  if (weight?.basis === 'measured') return `${count(part)} of ${count(whole)} executed ${noun} ${share}`
+  return `An estimated ${count(Math.round(part))} of ${count(Math.round(whole))} ${noun} per call ${share}`
+}
+
+function describeCalls(entry: MethodEntry, code: Compilation): string {
+  const calls = callsOf(entry, code)
+  if (calls === null || code.weight?.basis === 'measured') return ''
+  const isExact = entry.method.language === 'lir' || countedInvocations(entry, code) !== null
+  return `; ${quantity(calls, 'call')}${isExact ? '' : ' profiled'}`
+}
+
+function selectBlock(name: string | null): Selection | null {
+  return name === null ? null : { kind: 'block', name }
+}

@@ -1,0 +1,57 @@
+import type { Compilation, Origin } from '../../model/compilation'
+import type { MethodEntry } from '../../model/survey'
+import type { CompilationChoice, Selection } from '../selection'
+
+export type RuleId = 'megamorphic' | 'one-target' | 'loop-spills' | 'recompiled' | 'cold-code' | 'frame-overhead'
+
+/** A method as the rules see it. They read summaries only, never a compilation's detail. */
+export interface Suspect {
+  entry: MethodEntry
+  /** The compilation that the panes show first, which is the one that goes on running. */
+  code: Compilation | undefined
+}
+
+/** What a rule has against a method. */
+export interface Evidence {
+  /** How many times over the rule's threshold is met: 1 or more. */
+  excess: number
+  /** A sentence with the numbers. */
+  text: string
+  figures: Record<string, number>
+  /** The record that says so. */
+  origin: Pick<Origin, 'file' | 'line'>
+  /** Null stands for the whole method. */
+  selection: Selection | null
+}
+
+export interface Rule {
+  title: string
+  /** What an engineer can do about it. */
+  advice: string
+  /** The score of a finding that just meets the threshold. Each tenfold excess adds as much again. */
+  importance: number
+  find(suspect: Suspect): Evidence[]
+}
+
+export interface Finding {
+  rule: RuleId
+  title: string
+  advice: string
+  method: string
+  /** The `key` and the `run` of its `MethodEntry`. */
+  methodKey: string
+  run: string
+  /** `bci 27`, `line 9`, `block B5`; empty for the whole method. */
+  place: string
+  file: string
+  line: number
+  evidence: string
+  figures: Record<string, number>
+  score: number
+  /** What the window shows and selects for it. */
+  compilation: CompilationChoice | null
+  selection: Selection | null
+}
+
+/** Fewer executions than this are not worth anyone's attention. HotSpot's profiles stop at some 5,000 calls. */
+export const HOT = 500
