@@ -94,3 +94,22 @@ test('every pass can be printed, and an op keeps its id through all of them', ()
   expect(new Set(texts)).toEqual(new Set(['t = rem a, b', 't@rdx = rem a@rdi, b@rsi']))
   expect(spans.find(({ opId }) => opId === id)).toMatchObject({ tag: 'rem', line })
 })
+
+describe('calls', () => {
+  const fib =
+    'branch lt n, 2, small, large; small:; return n; large:; a = sub n, 1; a = call f(a); b = sub n, 2; b = call f(b); a = add a, b; return a'
+
+  test('a return before the first call needs no frame', () => {
+    expect(textOf('n: i64', fib).slice(0, 5)).toEqual(['cmp rdi, 2', 'jge', 'mov rax, rdi', 'ret', 'push rbx'])
+  })
+
+  test('it keeps the frame if it reads an argument from the stack', () => {
+    const parameters = [...'abcdefg'].map((name) => `${name}: i64`).join(', ')
+    const body = 'branch lt a, 2, small, large; small:; return g; large:; r = call f(b, a, c, d, e, f, g); return r'
+    expect(textOf(parameters, body)[0]).toMatch(/^sub rsp/)
+  })
+
+  test('an argument is computed in its own register, though the result takes its name', () => {
+    expect(textOf('n: i64', fib)).toContain('lea rdi, [rbx-1]')
+  })
+})

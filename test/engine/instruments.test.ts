@@ -177,3 +177,31 @@ test('an edge counter is the 18 bytes, and saves rax only where it is live', () 
   const counter = '498b87.{8}49c7c3020000004c015817'
   expect(counters.join()).toMatch(new RegExp(`^${counter},${counter},50${counter}58$`))
 })
+
+describe('a failed check', () => {
+  const text = 'func f(a: ref, i: i64) -> i64 {\nentry:\nx = aload i64 a, i\nx = mul x, x\nx = div x, i\nreturn x\n}'
+
+  test.each([
+    ['f(null, 0)', 1],
+    ['f(i64[1], 1)', 2],
+    ['f(i64[1], 0)', 3]
+  ])('counts nothing that comes after it: %s', async (run, checks) => {
+    // The function runs straight to the check's jump, and from there to one call.
+    const instructions = instructionsOf(assemble(text), 'f')
+    const jump = instructions.filter(({ flow }) => flow === 'branch')[checks - 1]
+    const ran = instructions.slice(0, instructions.indexOf(jump) + 1)
+    const execution = await call(assemble(text, { instruments: { count: ['all', 'imul', 'idiv'] } }), run)
+    expect(Object.values(countersOf(execution))).toEqual([ran.length + 1, checks === 3 ? 1 : 0, 0])
+    expect(execution.contents.compilations[0].weight!.instructions).toBe(ran.length + 1)
+  })
+
+  test('that a patch turns into a return is counted as far as it ran', async () => {
+    const plain = assemble(text)
+    const { offset } = instructionsOf(plain, 'f').find(({ span }) => span.tag === '<slow-path:null-receiver>')!
+    const patches = [{ kind: 'overwrite' as const, hex: '31 c0 c3', ...plain.offerPatches('f', offset).site! }]
+    const execution = await call(assemble(text, { instruments: { count: ['all'] }, patches }), 'f(null, 0)')
+    expect(execution.run.result).toBe('0')
+    // test, je, xor, ret
+    expect(Object.values(countersOf(execution))).toEqual([4])
+  })
+})

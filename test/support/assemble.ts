@@ -36,7 +36,8 @@ export function contextOf(text: string): Context {
     statics: layOutStatics(program),
     instruments: NO_INSTRUMENTS,
     training: null,
-    countFallThroughs: false
+    countFallThroughs: false,
+    isPatched: false
   }
 }
 

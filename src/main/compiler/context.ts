@@ -12,4 +12,6 @@ export interface Context {
   training: Training | null
   /** With the instruction counters: also count the conditional jumps that are not taken. */
   countFallThroughs: boolean
+  /** Patches will change the code, so a trap's slow path may not be one. */
+  isPatched: boolean
 }

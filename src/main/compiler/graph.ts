@@ -107,6 +107,8 @@ export class Block {
   /** The innermost loop that holds it. */
   loop: Loop | null = null
   aligned = false
+  /** False where it runs before `enter`. */
+  hasFrame = true
   /** Its name, numbered where checks and snippets have cut a block into several; see `Graph.numberLabels`. */
   label: string
 
@@ -131,7 +133,7 @@ export class Block {
   }
 }
 
-/** A function under compilation. Its first block holds `enter` and has no predecessors. */
+/** A function under compilation. Its first block has no predecessors, and starts with `enter` until that is sunk. */
 export class Graph {
   blocks: Block[] = []
   readonly registers: Register[]
@@ -216,6 +218,13 @@ export class Graph {
 
 export function integer(value: number | bigint, type: Type = 'i64'): Constant {
   return { kind: 'constant', type, value: BigInt(value) }
+}
+
+export function renameOperands(node: Node, rename: (register: Register) => Register): void {
+  const { result, inputs } = node
+  if (result) node.result = rename(result)
+  if (inputs.some((input) => input.kind === 'register' && rename(input) !== input))
+    node.inputs = inputs.map((input) => (input.kind === 'register' ? rename(input) : input))
 }
 
 /** How often each register is written; a parameter is on entry. */

@@ -2,6 +2,7 @@ import type { Func } from '../lir/ir'
 import { allocateRegisters } from './allocation/allocate'
 import { Builder } from './builder'
 import type { Context } from './context'
+import { sinkFrame, splitAtEarlyReturns } from './early-returns'
 import { Graph } from './graph'
 import { addEdgeCounters } from './instruments/edge-counters'
 import { addInstructionCounters } from './instruments/instruction-counters'
@@ -10,6 +11,8 @@ import { Probes } from './instruments/probes'
 import { addSnippetCounters } from './instruments/snippet-counters'
 import { layOutByWeight, moveSlowPathsLast, shapeLoops } from './layout'
 import { findLoops } from './loops'
+import { reduceDivisions } from './reduce-divisions'
+import { renameTemporaries } from './rename-temporaries'
 import { selectOperands } from './select-operands'
 import { foldConstants, mergeBlocks, removeNullChecks } from './simplify'
 
@@ -25,11 +28,15 @@ export const PASSES: readonly Pass[] = [
   { name: 'fold-constants', run: foldConstants },
   { name: 'remove-null-checks', run: removeNullChecks },
   { name: 'merge-blocks', run: mergeBlocks },
+  { name: 'rename-temporaries', run: renameTemporaries },
+  { name: 'reduce-divisions', run: reduceDivisions },
   { name: 'select-operands', run: selectOperands },
+  { name: 'split-at-early-returns', run: splitAtEarlyReturns },
   // Before allocation, so that a call in a slow path does not come between the ops of a loop.
   { name: 'move-slow-paths', run: moveSlowPathsLast },
   { name: 'find-loops', run: findLoops },
   { name: 'allocate', run: allocateRegisters },
+  { name: 'sink-frame', run: sinkFrame },
   { name: 'lay-out-by-weight', when: ({ training }, func) => training?.has(func) === true, run: layOutByWeight },
   { name: 'shape-loops', run: shapeLoops },
   // The instruments come last, so that they cannot change the allocation or the layout that they measure.

@@ -36,6 +36,7 @@ export function selectOperands(graph: Graph): void {
     for (const { inputs } of nodes) for (const input of inputs) if (input.kind === 'register') reads[input.id]++
   }
   for (const block of graph.blocks) {
+    fuseExtension(block, reads)
     fuseIntoBranch(block, reads)
     const nodes: Node[] = []
     for (const node of block.nodes) {
@@ -44,6 +45,15 @@ export function selectOperands(graph: Graph): void {
     }
     block.nodes = nodes
   }
+}
+
+/** A 32-bit load clears the upper half by itself, so a check need not extend the length that it loads. */
+function fuseExtension({ nodes }: Block, reads: Int32Array): void {
+  const [load, extension] = [nodes.at(-3), nodes.at(-2)]
+  if (extension?.name !== 'zext' || !extension.source.builtIn || load?.name !== 'load') return
+  if (load.element !== 'i32' || extension.inputs[0] !== load.result || reads[load.result.id] !== 1) return
+  load.result = extension.result
+  nodes.splice(-2, 1)
 }
 
 function fuseIntoBranch({ nodes, terminator: branch }: Block, reads: Int32Array): void {

@@ -1,4 +1,4 @@
-// What the user wrote is compiled as written. These passes tidy only what expanding snippets leaves behind.
+// These passes leave alone what the user wrote, and tidy only what expanding snippets leaves behind.
 
 import type { Constant, Operand } from '../lir/ir'
 import { CONDITIONS, OPS, type OpDefinition } from '../lir/ops'

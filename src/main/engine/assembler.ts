@@ -42,7 +42,8 @@ export class Assembler {
       statics: layOutStatics(program),
       instruments,
       training: null,
-      countFallThroughs: false
+      countFallThroughs: false,
+      isPatched: options.patches?.some((patch) => patch.kind === 'overwrite') ?? false
     }
     const build = new Build(file, context, this.cache)
     const patchLog = this.ledger.replay((reset) =>

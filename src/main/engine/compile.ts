@@ -27,14 +27,15 @@ export class CodeCache {
     })
   }
 
-  private variant({ instruments, countFallThroughs }: Context): WeakMap<Func, Compiled> {
+  private variant({ instruments, countFallThroughs, isPatched }: Context): WeakMap<Func, Compiled> {
     const { count, snippetCounters, edgeCounters, methodProfiles, typeWidth, methodWidth } = instruments
     const key = [
       count.length,
       snippetCounters,
       edgeCounters,
       methodProfiles && [typeWidth, methodWidth],
-      countFallThroughs
+      countFallThroughs,
+      count.length > 0 && isPatched
     ].join()
     const cache = this.variants.get(key) ?? new WeakMap()
     this.variants.delete(key)

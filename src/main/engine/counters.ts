@@ -1,9 +1,12 @@
 import type { Heat } from '../model/compilation'
 import type { Method } from '../model/method'
 import type { Counter } from '../model/profile'
+import { countCategories, parseCategory } from '../x64/categories'
+import type { ByteRange } from '../x64/decoder'
 import type { Region } from '../x64/increments'
+import type { LinkedFunction } from '../x64/linker'
 import type { Build } from './build'
-import type { Reading, Readings } from './readings'
+import type { Readings } from './readings'
 
 export function lirMethod(name: string): Method {
   const dot = name.indexOf('.')
@@ -20,7 +23,12 @@ export function readInstructionCounters(build: Build, readings: Readings): Count
   return build.context.instruments.count.flatMap((category, index) =>
     Array.from(build.linker.placements, ([name, { emitted }]): Counter => {
       const { cells } = readings.byFunction.get(name)!
-      const value = emitted.counters.reduce((sum, increments) => sum + cells[increments[index].cell], 0n)
+      let value = emitted.counters.reduce((sum, increments) => sum + cells[increments[index].cell], 0n)
+      if (readings.failedCheck?.func === name) {
+        const { code, regions } = build.finish(build.linker.link(name))
+        for (const range of skippedRanges(regions, readings.failedCheck.end))
+          value -= BigInt(countCategories(code, range, [parseCategory(category)])[0])
+      }
       return { file: build.file, group: instructionGroup(category), name, value, method: lirMethod(name) }
     })
   )
@@ -43,12 +51,30 @@ export function readSnippetCounters({ file, context, linker }: Build, readings: 
 }
 
 /** A region ran as often as its cell holds its increment. One without an increment has nothing that was asked for. */
-export function readHeat(categories: readonly string[], regions: readonly Region[], { cells }: Reading): Heat {
+export function readHeat(build: Build, readings: Readings, linked: LinkedFunction): Heat {
+  const { name } = linked.emitted.func
+  const { cells } = readings.byFunction.get(name)!
+  const { regions } = build.finish(linked)
+  const skipped = readings.failedCheck?.func === name ? skippedRanges(regions, readings.failedCheck.end) : []
   const ranges = regions.flatMap((region) => {
     const increment = region.increments.find(({ amount }) => amount > 0)
     if (!increment) return []
     const times = Number(cells[increment.cell] / BigInt(increment.amount))
-    return region.ranges.map((range) => ({ ...range, times }))
+    return region.ranges.flatMap(({ start, end }) => {
+      const cut = skipped.find((range) => range.end === end)?.start ?? end
+      const parts = [
+        { start, end: cut, times },
+        { start: cut, end, times: times - 1 }
+      ]
+      return parts.filter((part) => part.start < part.end)
+    })
   })
-  return { basis: 'measured', categories: [...categories], ranges }
+  return { basis: 'measured', categories: [...build.context.instruments.count], ranges }
+}
+
+/** The rest of the region in which an instruction ends at `offset`. */
+function skippedRanges(regions: readonly Region[], offset: number): ByteRange[] {
+  const region = regions.find(({ ranges }) => ranges.some(({ start, end }) => start < offset && offset <= end))
+  const rest = region?.ranges.filter(({ end }) => end > offset) ?? []
+  return rest.map(({ start, end }) => ({ start: Math.max(start, offset), end }))
 }

@@ -18,11 +18,8 @@ export type EdgeCounts = (func: Func, edge: string) => number | null
 /** Turns a build, and what a run of it left in its instruments, into the common model. */
 export function describe(build: Build, readings: Readings | null, edgeCounts: EdgeCounts): Described {
   const { file, context } = build
-  const heatOf = (linked: LinkedFunction): Heat | null => {
-    const { count } = context.instruments
-    if (!readings?.hasInstructionCounts || count.length === 0) return null
-    return readHeat(count, build.finish(linked).regions, readings.byFunction.get(linked.emitted.func.name)!)
-  }
+  const heatOf = (linked: LinkedFunction): Heat | null =>
+    readings?.hasInstructionCounts && context.instruments.count.length > 0 ? readHeat(build, readings, linked) : null
 
   const summarise = ({ emitted, measurements }: Compiled): Compilation => {
     const { func, probes, snippets } = emitted

@@ -18,6 +18,8 @@ export interface Readings {
   names: ReadonlyMap<bigint, string>
   /** The interpreter executes no instructions. */
   hasInstructionCounts: boolean
+  /** Where the check ends that trapped. What follows it in its region was counted once without running. */
+  failedCheck?: { func: string; end: number } | null
 }
 
 export interface SiteReading {

@@ -1,7 +1,6 @@
-import iced from 'iced-x86'
+import type iced from 'iced-x86'
 import type { Architecture } from '../model/compilation'
-
-const { Decoder, DecoderOptions, FlowControl, Formatter, FormatterSyntax, Instruction, Mnemonic, OpKind } = iced
+import { Decoder, DecoderOptions, FlowControl, Formatter, FormatterSyntax, Instruction, Mnemonic, OpKind } from './iced'
 
 export interface ByteRange {
   start: number

@@ -1,8 +1,8 @@
 // The machine code between the runner and a program. It reaches its state relative to `rip`, so it finds the way back
 // even when the program has wrecked every register.
 
-import { Code, Encoder, Instruction, MemoryOperand, Register } from 'iced-x86'
 import { WORD_BYTES } from '../lir/layout'
+import { Code, Encoder, Instruction, MemoryOperand, Register } from './iced'
 import {
   CONTROL,
   FLOAT_ARGUMENT_COUNT,

@@ -1,5 +1,7 @@
+import { NOWHERE } from '../../compiler/machine'
 import { fillWithNops } from '../nops'
-import { templateOf, type Code, type Label, type Place, type Target } from './encoding'
+import type { Code, Label, Place, Target } from './encoding'
+import { BYTES, DISPLACEMENT_SIZE, findTemplate, IMMEDIATE_SIZE, SIZE, templates } from './templates'
 
 /** In the order of their encoding, in which the lowest bit negates. */
 export const FLAG_TESTS = [
@@ -70,19 +72,20 @@ export class Assembler {
     return { position: this.length, elastics: this.elastics.length }
   }
 
-  emit(code: Code, first?: Place, second?: Place, immediate = 0n): void {
-    const { bytes, displacementBytes, immediateBytes } = templateOf(code, first, second)
-    const start = this.reserve(bytes.length)
-    for (let index = 0; index < bytes.length; index++) this.bytes[start + index] = bytes[index]
+  emit(code: Code, first: Place = NOWHERE, second: Place = NOWHERE, immediate = 0n): void {
+    const memory = typeof first !== 'number' ? first : typeof second !== 'number' ? second : null
+    const template = findTemplate(code, first, second, memory)
+    const size = templates[template + SIZE]
+    const start = this.reserve(size)
+    for (let index = 0; index < size; index++) this.bytes[start + index] = templates[template + BYTES + index]
+    const immediateBytes = templates[template + IMMEDIATE_SIZE]
     const immediateAt = this.length - immediateBytes
     if (immediateBytes === 8) this.bytes.writeBigInt64LE(immediate, immediateAt)
-    else if (immediateBytes > 0)
-      this.bytes.writeIntLE(Number(BigInt.asIntN(8 * immediateBytes, immediate)), immediateAt, immediateBytes)
+    else if (immediateBytes > 0) writeLowBytes(this.bytes, Number(immediate), immediateAt, immediateBytes)
+    if (!memory) return
 
-    const memory = typeof first === 'object' ? first : typeof second === 'object' ? second : null
-    if (!memory || displacementBytes === 0) return
-    const position = immediateAt - displacementBytes
-    this.bytes.writeIntLE(memory.displacement, position, displacementBytes)
+    const position = immediateAt - templates[template + DISPLACEMENT_SIZE]
+    writeLowBytes(this.bytes, memory.displacement, position, immediateAt - position)
     if (memory.target) this.targets.push({ at: { position, elastics: this.elastics.length }, target: memory.target })
     if (memory.label)
       this.distances.push({ at: { position, elastics: this.elastics.length }, from: this.here(), to: memory.label })
@@ -159,6 +162,11 @@ export class Assembler {
     else if (isShort) code[start] = 0x70 + FLAG_TESTS.indexOf(test)
     else code.writeUInt16BE(0x0f80 + FLAG_TESTS.indexOf(test), start)
     const distanceBytes = isShort ? 1 : 4
-    code.writeIntLE(this.offsetOf(to) - end, end - distanceBytes, distanceBytes)
+    writeLowBytes(code, this.offsetOf(to) - end, end - distanceBytes, distanceBytes)
   }
+}
+
+/** Unlike `writeIntLE`, it takes a value signed or unsigned. */
+function writeLowBytes(bytes: Buffer, value: number, at: number, count: number): void {
+  for (let index = 0; index < count; index++) bytes[at + index] = value >> (8 * index)
 }

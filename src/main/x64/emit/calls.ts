@@ -35,8 +35,10 @@ export const enter: Encoding = (emitter) => {
 export const leave: Encoding = (emitter, node) => {
   const { saved, sizeBytes } = emitter.frame
   if (node.inputs.length > 0) moveInput(emitter, resultRegister(node.inputs[0].type), node, 0)
-  if (sizeBytes > 0) operate(emitter, ADD, 'i64', RSP, BigInt(sizeBytes))
-  for (const register of saved.toReversed()) emitter.emit(Code.Pop_r64, register)
+  if (emitter.hasFrame) {
+    if (sizeBytes > 0) operate(emitter, ADD, 'i64', RSP, BigInt(sizeBytes))
+    for (const register of saved.toReversed()) emitter.emit(Code.Pop_r64, register)
+  }
   emitter.emit(Code.Retnq)
 }
 

@@ -125,6 +125,10 @@ export class Emitter {
     return pcRelative(this.constants.get(bits)!)
   }
 
+  get hasFrame(): boolean {
+    return this.block.hasFrame
+  }
+
   fallsThrough(edge: Edge): boolean {
     return edge.to.index === this.block.index + 1
   }

@@ -40,6 +40,7 @@ export const NEG = sized('Neg_rm#')
 export const NOT = sized('Not_rm#')
 
 const LEA = sized('Lea_r#_m')
+const SHL = sized('Shl_rm#_imm8')
 const IMUL = sized('Imul_r#_rm#')
 const IMUL_BYTE = sized('Imul_r#_rm#_imm8')
 const IMUL_WORD = sized('Imul_r#_rm#_imm32')
@@ -105,7 +106,18 @@ export function multiplyInto(emitter: Emitter, to: number, node: Node, first: nu
   emitter.emit(IMUL[type], to, inputOf(emitter, node, 1 - first))
 }
 
-export const multiply: Encoding = (emitter, node) => multiplyInto(emitter, node.resultLocation, node, firstOf(node))
+/** By 3, 5, 9 or a power of two, one cycle does instead of three. */
+export const multiply: Encoding = (emitter, node) => {
+  const { type } = node.result!
+  const [left] = node.locations
+  const factor = Number(immediateOf(node, 1) ?? 0)
+  if (isRegister(left) && (factor === 3 || factor === 5 || factor === 9)) {
+    emitter.emit(LEA[type], node.resultLocation, indexed(left, left, factor - 1))
+  } else if (factor > 1 && (factor & (factor - 1)) === 0) {
+    moveInput(emitter, node.resultLocation, node, 0)
+    emitter.emit(SHL[type], node.resultLocation, NOWHERE, BigInt(Math.log2(factor)))
+  } else multiplyInto(emitter, node.resultLocation, node, firstOf(node))
+}
 
 /** Puts the first input in `rax`, and gives the second in a place other than `rax` and `rdx`. */
 function loadWideOperands(emitter: Emitter, node: Node): Place {

@@ -1,12 +1,10 @@
-import iced from 'iced-x86'
 import { printSignature } from '../../lir/printer'
 import type { Patch, PatchSite } from '../../model/patch'
 import { decode, INVALID_MNEMONIC, walkIced, type DecodedInstruction } from '../decoder'
 import { POINTER_TAG } from '../image'
 import type { Linker } from '../linker'
 import { callSiteAt } from '../patterns'
-
-const { OpKind } = iced
+import { OpKind } from '../iced'
 
 export type CodePatch = Extract<Patch, PatchSite>
 

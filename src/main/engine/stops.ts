@@ -1,0 +1,33 @@
+import { lineOf } from '../compiler/phases'
+import type { Trap } from '../model/run'
+import type { Stop } from '../runtime/native'
+import type { FunctionCode } from '../x64/emit/emit'
+import type { Build } from './build'
+import type { Readings } from './readings'
+
+export function describeStop(build: Build, stop: Stop): Trap {
+  const place = locate(build, stop)
+  const span = place?.emitted.spans.find(({ end }) => place.offset < end)
+  return {
+    kind: stop.kind === 'trap' ? (span?.trapKind ?? stop.kind) : stop.kind,
+    line: span ? lineOf(build.context.program, span.source) : null
+  }
+}
+
+/** A check's trap has a block of its own, which only that check leads to. */
+export function findFailedCheck(build: Build, stop: Stop): Readings['failedCheck'] {
+  const place = stop.kind === 'trap' ? locate(build, stop) : null
+  if (!place) return null
+  const { func, blocks } = place.emitted
+  const trapping = blocks.find(({ end }) => place.offset < end)?.name
+  const checks = blocks.filter(({ successors }) => successors.some(({ to }) => to === trapping))
+  return checks.length === 1 ? { func: func.name, end: checks[0].end } : null
+}
+
+function locate({ linker }: Build, { kind, offset }: Stop): { emitted: FunctionCode; offset: number } | null {
+  if (offset === null) return null
+  // A return address lies just after the call that it belongs to.
+  const at = kind === 'trap' ? offset - 1 : offset
+  const placement = [...linker.placements.values()].findLast(({ start }) => start <= at)
+  return placement ? { emitted: placement.emitted, offset: at - placement.start } : null
+}
