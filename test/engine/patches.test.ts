@@ -147,5 +147,5 @@ test('a patch list reads back, and a bad one names its file and fault', () => {
     /^p\.json: .*patches\[0\]\.offset/
   )
   expect(() => parsePatches('p.json', '{"version": 2}')).toThrow('newer Lirscope')
-  expect(() => parsePatches('p.json', '[')).toThrow('not a patch list')
+  expect(() => parsePatches('p.json', '[\nNaN\n]')).toThrow(/^p\.json: This is not a patch list: .*$/)
 })

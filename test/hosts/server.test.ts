@@ -1,13 +1,12 @@
 import { once } from 'node:events'
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
 import { get } from 'node:http'
 import { join } from 'node:path'
-import { createBirpc } from 'birpc'
-import { parse, stringify } from 'devalue'
 import { expect, onTestFinished, test } from 'vitest'
 import { WebSocket } from 'ws'
 import { listen } from '../../src/main/hosts/browser/server'
 import { startWorkbench } from '../../src/main/workspace/start'
+import { clientOn } from '../support/api-client'
 import { folderWith } from '../support/dumps'
 
 /** Every request of this file goes to this server; foreign names appear only in headers. */
@@ -75,21 +74,21 @@ test('a foreign Host or Origin is refused, even with the token', async () => {
 })
 
 test('only opened paths can be reached, by HTTP or by the API', async () => {
-  const { root, origin, search, request, open } = await startServer()
+  const { workbench, root, origin, search, request, open } = await startServer()
   for (const path of ['/../private.lir', '/%2e%2e/private.lir', '/..%2fprivate.lir'])
     expect((await request(path + search)).status).toBe(404)
-  const socket = await open(search, { Origin: origin })
-  const client = createBirpc(
-    { emit() {} },
-    {
-      post: (message) => socket.send(message),
-      on: (receive) => socket.on('message', receive),
-      serialize: (message) => stringify(message),
-      deserialize: (message) => parse(String(message), { Error: ([text]) => new Error(text) })
-    }
-  )
+  const { client } = clientOn(await open(search, { Origin: origin }))
   expect(await client['documents.text']((await client['documents.tabs']()).activeId)).toBe('; opened.lir')
   await expect(client['files.open'](join(root, 'private.lir'))).rejects.toThrow('is outside')
+
+  const folder = folderWith()
+  await workbench.workspace.open([folder])
+  symlinkSync(join(root, 'private.lir'), join(folder, 'file.lir'))
+  symlinkSync(root, join(folder, 'folder'), 'junction')
+  for (const name of ['file.lir', 'folder/private.lir']) {
+    await expect(client['files.open'](join(folder, name))).rejects.toThrow('is outside')
+    await expect(client['dumps.excerpt'](join(folder, name), 1)).rejects.toThrow('is outside')
+  }
 })
 
 test('a newer page takes over from an older one, but a refused one does not', async () => {

@@ -7,6 +7,7 @@ import { connect } from '../../src/main/workspace/connection'
 import { procedure } from '../../src/main/workspace/service'
 import { Workspace } from '../../src/main/workspace/workspace'
 import { folderWith } from '../support/dumps'
+import { openWorkspace } from '../support/workspace'
 
 const service = {
   echo: procedure([z.unknown()], (value) => value),
@@ -61,6 +62,15 @@ test('bad arguments, unknown names and garbage are refused, and the connection l
     await expect(client.$call(name)).rejects.toThrow('not found')
   for (const text of ['', '{', '[null]']) sendRaw(text)
   expect(await client['service.double'](21)).toBe(42)
+})
+
+test('every procedure of the API checks its arguments', async () => {
+  const { api } = await openWorkspace()
+  for (const [name, call] of Object.values(api).flatMap(Object.entries)) {
+    const wrong = Array(9).fill(Symbol())
+    for (const count of [1, 2, 3, 9])
+      await expect(call(...wrong.slice(0, count)), name).rejects.toThrow('bad arguments')
+  }
 })
 
 test('notices wait for a window, and stop when it goes', async () => {

@@ -1,4 +1,14 @@
-import { readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs'
+import {
+  chmodSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync
+} from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { folderWith } from '../support/dumps'
@@ -23,6 +33,18 @@ test('saving keeps a byte-order mark and line ends, and leaves no other file', a
   expect(readFileSync(path, 'utf8')).toBe('\uFEFF; é\r\n; two\r\n')
   expect(readdirSync(dirname(path))).toEqual(['a.lir'])
   expect(await info()).toMatchObject({ dirty: false, disk: 'same' })
+})
+
+test('saving through a link changes its target, and keeps the permissions', async () => {
+  const { api, workspace, path } = await openFile()
+  const link = join(folderWith(), 'link.lir')
+  symlinkSync(path, link)
+  chmodSync(path, 0o640)
+  await workspace.open([link])
+  const { activeId } = await api.documents.tabs()
+  await api.documents.edit(activeId, '')
+  await api.documents.save(activeId, { overwrite: false })
+  expect([readlinkSync(link), readFileSync(path, 'utf8'), statSync(path).mode & 0o777]).toEqual([path, '', 0o640])
 })
 
 test('a change on disk is overwritten only on request', async () => {
@@ -61,6 +83,15 @@ test('unsaved text reaches the disk by itself, and meets a change made meanwhile
   expect((await next.api.documents.tabs()).documents).toEqual([
     { id, name: 'a.lir', path, dirty: true, disk: 'changed' }
   ])
+})
+
+test('unsaved text that the file turns out to hold is no conflict', async () => {
+  const { api, workspace, id, path, stateFolder } = await openFile()
+  await api.documents.edit(id, '; mine\n')
+  await workspace.close()
+  writeFileSync(path, '; mine\n')
+  const next = await openWorkspace(stateFolder)
+  expect((await next.api.documents.tabs()).documents).toMatchObject([{ id, dirty: false, disk: 'same' }])
 })
 
 test('a restart reads unedited files afresh, keeps the order of the tabs and forgets closed ones', async () => {

@@ -26,7 +26,7 @@ export function parsePatches(file: string, text: string): Patch[] {
   try {
     json = JSON.parse(text)
   } catch (error) {
-    throw new UserError(`${file}: This is not a patch list: ${(error as Error).message}`)
+    throw new UserError(`${file}: This is not a patch list: ${(error as Error).message.replaceAll(/\s+/g, ' ')}`)
   }
   if (typeof json?.version === 'number' && json.version > VERSION) {
     throw new UserError(

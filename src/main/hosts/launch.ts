@@ -6,12 +6,11 @@ import { dirname, join, resolve } from 'node:path'
 import { promisify } from 'node:util'
 import { UserError } from '../model/problem'
 import { PACKAGE_ROOT } from '../paths'
-import { serve } from './browser/serve'
+import { onStopSignal } from './stop-signals'
 
 const DOWNLOAD_SECONDS = 90
 /** A failure this early is a missing library, display or sandbox, and not something that happened in the window. */
 const STARTUP_SECONDS = 10
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
 /** Bare `lirscope`: the desktop window or, failing that, the same workbench for a browser. Gives the exit status. */
 export async function launch(paths: readonly string[]): Promise<number> {
@@ -22,6 +21,7 @@ export async function launch(paths: readonly string[]): Promise<number> {
     if (!(error instanceof UserError)) throw error
     process.stderr.write(`${error.message}, so Lirscope serves the workbench to a browser instead.\n`)
   }
+  const { serve } = await import('./browser/serve')
   await serve(paths)
   return 0
 }
@@ -64,10 +64,9 @@ async function runElectron(binary: string, paths: readonly string[]): Promise<nu
     stdio: 'inherit',
     env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined }
   })
-  const stop = (): void => void child.kill()
-  for (const signal of STOP_SIGNALS) process.on(signal, stop)
+  const stopForwarding = onStopSignal(() => child.kill())
   const [status, signal] = (await once(child, 'exit').catch(() => [1, null])) as [number | null, string | null]
-  for (const name of STOP_SIGNALS) process.off(name, stop)
+  stopForwarding()
 
   const stopped = child.killed || signal === 'SIGKILL' || signal === 'SIGTERM'
   if (status !== 0 && !stopped && Date.now() - started < STARTUP_SECONDS * 1000) {

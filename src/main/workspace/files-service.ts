@@ -1,7 +1,7 @@
 import { readdir, stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import { writeFile } from 'atomically'
 import { z } from 'zod'
+import { writeToFile } from '../reports/output'
 import { attempt } from './failures'
 import { OPEN_DIALOG, SAVE_DIALOG } from './host'
 import { PATH, type PathGuard } from './path-guard'
@@ -40,7 +40,7 @@ export const filesService = defineService((workspace) => {
 
     saveText: procedure([SAVE_DIALOG, z.string()], async (dialog, text) => {
       const path = (await host.desktop?.chooseToSave(dialog)) ?? null
-      if (path) await attempt(`save ${path}`, () => writeFile(path, text))
+      if (path) await attempt(`save ${path}`, () => writeToFile(path, [text]))
       return path
     }),
 

@@ -6,6 +6,7 @@ import { VersionedFile } from './versioned-file'
 
 export const TIMEOUT_SECONDS = z.number().positive().max(86_400)
 
+const PIXELS = z.int().min(0).max(65_535)
 const TABLE_WIDTH = z.int().min(0).max(64)
 
 export const INSTRUMENTS = z.object({
@@ -50,7 +51,7 @@ const SETTINGS = z.object({
     visible: false
   }),
   recentFiles: z.array(z.string()).default([]),
-  window: z.object({ width: z.int(), height: z.int(), maximized: z.boolean() }).nullable().default(null)
+  window: z.object({ width: PIXELS, height: PIXELS, maximized: z.boolean() }).nullable().default(null)
 })
 
 export type InstrumentChoice = z.infer<typeof INSTRUMENTS>

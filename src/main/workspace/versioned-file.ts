@@ -1,5 +1,5 @@
-import { readFileSync, renameSync } from 'node:fs'
-import { writeFileSync } from 'atomically'
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname } from 'node:path'
 import { z } from 'zod'
 import type { Notice } from './events'
 import { describeFailure } from './failures'
@@ -29,7 +29,7 @@ export class VersionedFile<Value extends object> {
   write(value: Value): void {
     if (this.leftAlone) return
     try {
-      writeFileSync(this.path, JSON.stringify({ version: this.format.version, ...value }, null, 2), { mode: 0o600 })
+      replaceFile(this.path, JSON.stringify({ version: this.format.version, ...value }, null, 2))
       this.failing = false
     } catch (error) {
       if (!this.failing)
@@ -59,5 +59,17 @@ export class VersionedFile<Value extends object> {
     this.leftAlone = true
     this.notify({ severity: 'warning', message: `${this.path} ${reason}. It is neither used nor changed.` })
     return null
+  }
+}
+
+/** The synchronous writer of `atomically` takes a short write, as on a full disk, for a whole one. */
+function replaceFile(path: string, text: string): void {
+  const temporary = `${path}.tmp-${process.pid}`
+  mkdirSync(dirname(path), { recursive: true })
+  try {
+    writeFileSync(temporary, text, { mode: 0o600, flush: true })
+    renameSync(temporary, path)
+  } finally {
+    rmSync(temporary, { force: true })
   }
 }

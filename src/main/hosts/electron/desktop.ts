@@ -4,6 +4,7 @@ import { z } from 'zod'
 import type { Desktop } from '../../workspace/host'
 import { PATH } from '../../workspace/path-guard'
 import { startWorkbench, type Workbench } from '../../workspace/start'
+import { onStopSignal } from '../stop-signals'
 import { chooseToOpen, chooseToSave } from './dialogs'
 import { setMenu } from './menu'
 import { lockDown, PAGE_URL } from './security'
@@ -55,6 +56,7 @@ async function openWorkbench(paths: string[]): Promise<{ window: BrowserWindow; 
   const workbench = await startWorkbench({ stateFolder: app.getPath('userData'), desktop }, paths)
   const { workspace } = workbench
   process.on('uncaughtException', workspace.report)
+  onStopSignal(() => app.quit())
   keepSize(window, workspace.settings)
   servePage(window, workbench)
   void window.loadURL(PAGE_URL)

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto'
 import { readFile, stat } from 'node:fs/promises'
 import { basename } from 'node:path'
-import { writeFile } from 'atomically'
 import { LIMITS, printLimit } from '../../lir/limits'
 import { UserError } from '../../model/problem'
+import { writeToFile } from '../../reports/output'
 import { attempt } from '../failures'
 import type { DocumentRecord } from './records'
 
@@ -61,7 +61,7 @@ export class Document {
     return this.inTurn(async () => {
       if (!overwrite && (this.disk = await this.compareWithDisk()) === 'changed') return false
       const { text } = this.record
-      await attempt(`save ${path}`, () => writeFile(path, text, { timeout: 1000 }))
+      await attempt(`save ${path}`, () => writeToFile(path, [text]))
       Object.assign(this.record, { path, name: basename(path), savedDigest: digest(text) })
       this.disk = 'same'
       return true
@@ -69,10 +69,14 @@ export class Document {
   }
 
   private async compareWithDisk(): Promise<DiskState> {
-    const { path, savedDigest } = this.record
+    const { record } = this
+    const { path } = record
     if (path === null) return 'same'
     if (!(await stat(path).catch(() => null))) return 'missing'
-    return (await readDocument(path).then(digest, () => null)) === savedDigest ? 'same' : 'changed'
+    const onDisk = await readDocument(path).then(digest, () => null)
+    // As after a crash at the very end of a save: there is no conflict with a file that holds this text.
+    if (onDisk === digest(record.text)) record.savedDigest = onDisk
+    return onDisk === record.savedDigest ? 'same' : 'changed'
   }
 
   /** Without this, the watcher could take a save in progress for someone else's change. */

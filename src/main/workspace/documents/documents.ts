@@ -106,6 +106,7 @@ export class Documents extends EventEmitter<{ change: [Document]; close: [Docume
     if (moves && this.all().some(({ record }) => record.path === path)) {
       throw new UserError(`${path} is open in another tab. Close that one first.`)
     }
+    this.records.flush()
     const saved = await document.save(path, overwrite)
     if (moves) {
       this.remember(path)
