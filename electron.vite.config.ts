@@ -28,11 +28,26 @@ function modulePathEntries(): Plugin {
   }
 }
 
+/** Small libraries that the command line starts with. Node takes longer to find their many files than to run them. */
+const BUNDLED = [
+  '@exodus/bytes',
+  'atomically',
+  'commander',
+  'csv-parse',
+  'csv-stringify',
+  'diff',
+  'entities',
+  'fastest-levenshtein',
+  'tinyqueue',
+  'zod'
+]
+
 export default defineConfig({
   main: {
     plugins: [modulePathEntries()],
     build: {
       target: 'node20',
+      externalizeDeps: { exclude: BUNDLED },
       rolldownOptions: {
         input: { index: 'src/main/index.ts', cli: 'src/main/cli.ts' },
         // Chunks lie beside the entries, so that `paths.ts` finds the package from any of them.
