@@ -141,7 +141,7 @@ test('the HTML works offline, sorts and filters', async () => {
     expect(sizes).toEqual(sizes.toSorted((a, b) => a - b))
 
     await page.getByRole('searchbox').fill('Workload.mega')
-    await page.locator('details:visible summary').click()
+    await methods.getByRole('link', { name: 'Workload.mega' }).click()
     const [ops, profile] = await Promise.all(
       ['Bytes by op', 'Profile'].map((name) =>
         page.locator('details:visible').getByRole('heading', { name }).boundingBox()

@@ -12,6 +12,7 @@ import {
 } from 'node:fs'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
+import { pathToFileURL } from 'node:url'
 import { beforeAll, expect, onTestFinished, test } from 'vitest'
 import { bundle } from '../support/bundle.ts'
 import { folderWith } from '../support/dumps.ts'
@@ -37,6 +38,33 @@ test('a closed pipe is a quiet exit', async () => {
   const { child, ended } = start(REPORT)
   child.stdout!.destroy()
   expect(await ended).toEqual({ status: 0, stderr: '' })
+})
+
+test.each([
+  ['report', 'resources/examples/gcd.lir'],
+  ['report', 'resources/examples/gcd.lir', '--format', 'json'],
+  ['run', 'resources/examples/gcd.lir', '--format', 'json'],
+  ['asm', 'resources/examples/gcd.lir']
+])('%s %s loads nothing that only dumps, watching or the window need', (...args) => {
+  const folder = folderWith({
+    'register.mjs': "import { register } from 'node:module'\nregister('./hooks.mjs', import.meta.url)",
+    'hooks.mjs': `import { appendFileSync } from 'node:fs'
+      export function load(url, context, next) {
+        appendFileSync(new URL('loaded', import.meta.url), url + '\\n')
+        return next(url, context)
+      }`
+  })
+  const { status } = spawnSync(process.execPath, [
+    '--import',
+    pathToFileURL(join(folder, 'register.mjs')).href,
+    cli,
+    ...args
+  ])
+  const loaded = readFileSync(join(folder, 'loaded'), 'utf8').split('\n')
+  expect([status, loaded.some((url) => url.includes('/commander/'))]).toEqual([0, true])
+  expect(
+    loaded.filter((url) => /\/(?:zod|echarts|chokidar|koffi|piscina|ws)\/|\/(?:importers|dump-index)-/.test(url))
+  ).toEqual([])
 })
 
 test('-o /dev/stdout appends where standard output does', async () => {

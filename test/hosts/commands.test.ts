@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { CAN_RUN_NATIVELY } from '../../src/main/runtime/native.ts'
 import { lirscope, lirscopeJson } from '../support/command-line.ts'
 import { folderWith } from '../support/dumps.ts'
@@ -43,6 +43,24 @@ describe('run', () => {
     [['resources/examples/shapes.lir', 'totalArea', 'ref[Rect{w:', '3,', 'h:', '4};', '2]'], '24.0']
   ])('takes the arguments of %j', async (args, result) => {
     expect((await lirscopeJson('run', ...args, '--interpret')).run).toMatchObject({ result, executor: 'interpreter' })
+  })
+
+  test.each([
+    ['-1.5E-3', '-0.0015'],
+    ['-.5', '-0.5'],
+    ['-2.', '-2.0']
+  ])('takes %s for a number', async (literal, result) => {
+    const file = lir('func f(a: f64) -> f64 {\nentry:\n  return a\n}')
+    expect((await lirscopeJson('run', file, 'f', literal, '--interpret')).run.result).toBe(result)
+  })
+
+  test('a count above 2^53 is a decimal string, also when the report is read back', async () => {
+    const file = lir(func('f', '  count Big.odd, a', '  count Big.one'))
+    const saved = join(folderWith(), 'saved.json')
+    await lirscope('run', file, 'f', '9007199254740993', '--snippet-counters', '-o', saved)
+    const { counters } = await lirscopeJson('report', saved)
+    expect(counters.map(({ value }) => value)).toEqual(['9007199254740993', 1])
+    expect((await lirscope('report', saved)).stdout).toMatch(/total +9,007,199,254,740,994/)
   })
 
   test('a trap exits 1, with its kind and line', async () => {
@@ -110,6 +128,18 @@ describe('report', () => {
     expect(stderr).toContain(`${join(folder, 'b.LIR')}:3:7: `)
   })
 
+  test('counts a file once, however it is spelled', async () => {
+    expect((await lirscopeJson('report', GCD, `./${GCD}`)).compilations).toHaveLength(1)
+  })
+
+  test('--watch ends, with one message, if its first report cannot be written', async () => {
+    expect(await lirscope('report', GCD, '--watch', '-o', 'missing/out.json')).toEqual({
+      status: 2,
+      stdout: '',
+      stderr: 'Cannot write missing/out.json: no such file or directory.\n'
+    })
+  })
+
   test('reads LIR as Windows saves it', async () => {
     const file = lir(Buffer.from(`\ufeff${readFileSync(GCD, 'utf8').replaceAll('\n', '\r\n')}`, 'utf16le'))
     expect((await lirscopeJson('report', file)).compilations[0].code).toBe(
@@ -139,12 +169,42 @@ describe('report', () => {
     expect(readFileSync(file, 'utf8')).toBe(func('f'))
   })
 
+  test('does not write over LIR or a dump inside a folder that it reads, but over its own report', async () => {
+    const dump = readFileSync('test/fixtures/graal/gcd.cfg', 'utf8')
+    const folder = folderWith({ 'f.lir': func('f'), 'vm.log': dump })
+    for (const name of ['f.lir', 'vm.log']) {
+      for (const command of [['report'], ['diff', GCD]]) {
+        expect((await lirscope(...command, folder, '-o', join(folder, name))).stderr).toContain('also an input')
+      }
+    }
+    expect([readFileSync(join(folder, 'f.lir'), 'utf8'), readFileSync(join(folder, 'vm.log'), 'utf8')]).toEqual([
+      func('f'),
+      dump
+    ])
+    for (const format of ['text', 'text', 'json', 'json', 'csv', 'csv', 'dart-stats', 'dart-stats']) {
+      expect((await lirscope('report', folder, '--format', format, '-o', join(folder, 'out'))).status).toBe(0)
+    }
+  })
+
+  test.each([
+    [[GCD], `Report on ${GCD}\n`],
+    [[DUMP], `Report on ${DUMP}\n`],
+    [['test/fixtures/graal', 'test/fixtures/dart', 'test/fixtures/hotspot'], 'Report on test/fixtures\n']
+  ])('names %j in its title', async (paths, title) => {
+    expect((await lirscope('report', ...paths)).stdout.slice(0, title.length)).toBe(title)
+  })
+
+  test('shows the ops and the profile of a single method once', async () => {
+    const { stdout } = await lirscope('report', DUMP, '--method', 'mega')
+    expect([stdout.match(/Bytes by op/g), stdout.match(/Workload\$Strip 20%/g)].map((all) => all?.length)).toEqual([
+      1, 1
+    ])
+  })
+
   test('leaves an earlier output whole when it fails', async () => {
     const file = join(folderWith(), 'out.csv')
     writeFileSync(file, 'earlier')
-    expect((await lirscope('report', GCD, '--table', 'none', '-o', file)).stderr).toContain(
-      'The tables are: ops, methods'
-    )
+    expect((await lirscope('report', GCD, '--table', 'none', '-o', file)).stderr).toContain('ops, methods')
     expect(readFileSync(file, 'utf8')).toBe('earlier')
   })
 })
@@ -194,6 +254,13 @@ describe('diff', () => {
     expect((await lirscope('diff', grown, before, '--max-growth', '0')).status).toBe(0)
   })
 
+  test('says what it was filtered by, and when two results differ', async () => {
+    const file = lir(original)
+    expect((await lirscope('diff', file, file, '--exclude', 'g')).stdout).toContain('Filtered: excluding g.')
+    expect((await lirscope('diff', `${file}#f`, `${file}#g`, '-1')).stdout).toContain('results differ in 1 of 1 run.')
+    expect((await lirscope('diff', `${file}#f`, `${file}#f`, '-1')).stdout).not.toContain('results differ')
+  })
+
   test('two functions run only when asked, on the same arguments', async () => {
     const sides = [`${CHECKS}#walk`, `${CHECKS}#display`]
     expect((await lirscopeJson('diff', ...sides)).races).toEqual([])
@@ -226,7 +293,10 @@ test.each([
   [['report', 'LICENSE'], 'LICENSE: '],
   [['report', DUMP, '--method', 'megga'], '"mega"'],
   [['report', GCD, '-o', 'missing/out.json'], 'Cannot write missing/out.json: no such file'],
+  [['report', GCD, '-o', ''], 'name of a file'],
+  [['report', GCD, '--top', '-0x1'], "'-0x1'"],
   [['report', GCD, '-o', 'resources'], 'Cannot write resources'],
+  [['report', GCD, '--table', 'ops', '--format', 'html'], 'text, csv or md'],
   [['asm', 'test/fixtures/dart/sizes.json'], 'no machine code'],
   [['diff', GCD, GCD, '--max-growth', 'much'], 'such as 2%'],
   [['diff', GCD, GCD, '--max-growth', '1%', '--include', 'typo'], 'holds nothing'],
@@ -240,6 +310,25 @@ test.each([
   expect({ status, stdout }).toEqual({ status: 2, stdout: '' })
   expect(stderr).toContain(cause)
   expect(stderr).not.toMatch(/Internal error|\n +at /)
+})
+
+test('a terminal gets text in its width, with colour unless NO_COLOR is set; a pipe gets neither', async () => {
+  const print = async () => (await lirscope('report', DUMP)).stdout
+  const widthOf = (text: string) => Math.max(...text.split('\n').map(({ length }) => length))
+  const { isTTY, columns } = process.stdout
+  onTestFinished(() => {
+    Object.assign(process.stdout, { isTTY, columns })
+    vi.unstubAllEnvs()
+  })
+  vi.stubEnv('TERM', 'xterm').stubEnv('NO_COLOR', '')
+  Object.assign(process.stdout, { isTTY: false })
+  const piped = await print()
+  Object.assign(process.stdout, { isTTY: true, columns: 70 })
+  const coloured = await print()
+  vi.stubEnv('NO_COLOR', '1')
+  const plain = await print()
+  expect([piped, coloured, plain].map((text) => text.includes('\u001b['))).toEqual([false, true, false])
+  expect([widthOf(piped) > 70, widthOf(plain) <= 70]).toEqual([true, true])
 })
 
 test('--help has examples, and --version that of the package', async () => {

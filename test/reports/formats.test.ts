@@ -85,6 +85,12 @@ describe('10,000 methods with long names', () => {
     expect(html).toMatch(/Left out to keep this file small: [\d,]+ smaller methods/)
   })
 
+  test('HTML links only to the methods that it has in detail', async () => {
+    const html = await print(survey, 'html')
+    expect(html.match(/(?<=href="#)method-\d+/g)).toEqual(html.match(/(?<=id=")method-\d+/g))
+    expect(html).toContain('href="#method-0"')
+  })
+
   test('Markdown fits a comment and says what it left out', async () => {
     const markdown = await print(survey, 'md')
     expect(markdown.length).toBeLessThan(65_536)

@@ -56,6 +56,21 @@ test('a baseline without code shows no lines, rather than all lines as new', asy
   expect(methods).toMatchObject([{ status: 'same', code: null }])
 })
 
+test('a baseline of much LIR has bare code, in which an edited constant is still the only change', async () => {
+  const program = (edited: number) =>
+    Array.from({ length: 100 }, (_, index) => {
+      const ops = `  a = call f${index >> 1}(a)\n`.repeat(25) + `  a = add a, ${index === edited ? 3 : 2}`
+      return `func f${index}(a: i64) -> i64 {\nentry:\n${ops}\n  return a\n}\n`
+    }).join('')
+  const folder = folderWith({ 'before.lir': program(-1), 'after.lir': program(7) })
+  const report = await lirscopeJson('report', join(folder, 'before.lir'))
+  expect(report.compilations.filter(({ code, layout }) => !code || layout)).toEqual([])
+
+  const { methods } = await lirscopeJson('diff', saved(JSON.stringify(report)), join(folder, 'after.lir'))
+  expect(methods.map(({ method }) => method)).toEqual(['f7'])
+  expect(methods[0].code.filter(({ status }) => status !== 'same')).toHaveLength(1)
+})
+
 describe('a report of version 1', () => {
   const text = readFileSync(VERSION_1, 'utf8')
 
@@ -85,5 +100,7 @@ describe('a report of version 1', () => {
     expect({ status, stdout }).toEqual({ status: 2, stdout: '' })
     expect(stderr).toContain(`${file}: `)
     expect(stderr).toContain(cause)
+    expect((await lirscope('diff', file, CHECKS, '-o', file)).status).toBe(2)
+    expect(readFileSync(file, 'utf8')).toBe(content)
   })
 })

@@ -1,15 +1,15 @@
 /** What `lirscope asm` prints. */
-import { variantOf } from '../analysis/diff/diff'
+import { variantOf } from '../analysis/variant'
 import { Listing, type ListingRow } from '../analysis/listing'
 import type { Compilation, CompilationDetail, Phase } from '../model/compilation'
-import { printable } from './cells'
+import { printable, quantity } from './cells'
 
 /** Room for ten bytes, as in a move of a 64-bit constant. */
 const HEX_WIDTH = 20
 
 export function codeLines(compilation: Compilation, detail: CompilationDetail, syntax: 'intel' | 'att'): string[] {
   const { statistics, instructions } = compilation
-  const size = `${statistics.totalBytes} bytes${instructions === null ? '' : `, ${instructions} instructions`}`
+  const size = `${quantity(statistics.totalBytes, 'byte')}${instructions === null ? '' : `, ${quantity(instructions, 'instruction')}`}`
   const rows = new Listing(detail).rows(0, undefined, syntax)
   return [`; ${titleOf(compilation)}: ${size}`, ...rows.map(rowText)].map(lineOf)
 }

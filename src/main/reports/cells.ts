@@ -35,6 +35,7 @@ export function formatCell(cell: Cell, kind: ColumnKind): string {
   if (cell === null) return ''
   if (typeof cell === 'string') return printable(cell)
   if (kind === 'share') return percent(Number(cell))
+  if (kind === 'shift') return `${cell > 0 ? '+' : ''}${percent(Number(cell))}`
   if (kind === 'average') return Number(cell).toFixed(1)
   if (kind === 'change') return signed(cell)
   return kind === 'count' ? count(cell) : String(cell)

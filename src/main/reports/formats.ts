@@ -5,17 +5,19 @@ export interface Format {
   extension: string
   /** Whether it holds machine code, which must then be loaded for it. */
   showsCode: boolean
+  /** Whether it can print one table by itself. */
+  hasTables?: boolean
   /** A VM's own layout, which has no form for a comparison. */
   isLayout?: boolean
   load(): Promise<{ write: Writer }>
 }
 
 export const FORMATS = {
-  text: { title: 'Text', extension: 'txt', showsCode: false, load: () => import('./text') },
+  text: { title: 'Text', extension: 'txt', showsCode: false, hasTables: true, load: () => import('./text/write') },
   json: { title: 'JSON', extension: 'json', showsCode: true, load: () => import('./json/write') },
   html: { title: 'HTML', extension: 'html', showsCode: true, load: () => import('./html/page') },
-  csv: { title: 'CSV', extension: 'csv', showsCode: false, load: () => import('./csv') },
-  md: { title: 'Markdown', extension: 'md', showsCode: false, load: () => import('./markdown') },
+  csv: { title: 'CSV', extension: 'csv', showsCode: false, hasTables: true, load: () => import('./csv') },
+  md: { title: 'Markdown', extension: 'md', showsCode: false, hasTables: true, load: () => import('./markdown') },
   'dart-stats': {
     title: "Dart's instruction statistics",
     extension: 'txt',

@@ -2,7 +2,7 @@ import { clip, count, formatCell, printable } from './cells'
 import { findTable, outlineOf } from './outline'
 import { excerpt, type Card, type Table } from './outline/outline'
 import type { Subject } from './report'
-import { sideBySide } from './text'
+import { sideBySide } from './text/side-by-side'
 import type { FormatOptions } from './writer'
 
 /** GitHub refuses a comment of more than 65,536 characters. */

@@ -10,5 +10,6 @@ export async function render(
 ): Promise<Iterable<string>> {
   const format = formatOf(name)
   if (format.isLayout && 'comparison' in subject) throw new UserError(`${format.title} cannot show a comparison.`)
+  if (options.table && !format.hasTables) throw new UserError('One table can be printed as text, csv or md.')
   return (await format.load()).write(subject, options)
 }

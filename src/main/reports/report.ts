@@ -1,8 +1,9 @@
-import { sumBy } from '../analysis/collections'
 import type { Comparison } from '../analysis/diff/comparison'
+import { rankEstimates } from '../analysis/estimate'
 import { filterSurvey, type Filter } from '../analysis/filter'
 import type { Compilation, CompilationDetail } from '../model/compilation'
 import type { PatchRecord } from '../model/patch'
+import { UserError } from '../model/problem'
 import type { Counter, MethodProfile } from '../model/profile'
 import type { RunResult } from '../model/run'
 import type { Source, Survey } from '../model/survey'
@@ -32,26 +33,31 @@ export interface Report {
 /** What a format writes. `focused` says that the user asked for these methods, which are then shown in full. */
 export type Subject = { focused: boolean } & ({ report: Report } | { comparison: Comparison })
 
-/** The ops of more LIR code than this take longer to print than to compile, so only its bytes are kept. */
-const MAX_LAID_OUT_BYTES = 100_000
+/** How many methods get their estimate broken down. */
+const MAX_ESTIMATES = 20
 
-/** @param code Whose machine code to load. That of a dump means reading its record again. */
-export async function gatherReport(source: Source, filter: Filter, code: 'none' | 'lir' | 'all'): Promise<Report> {
+/**
+ * @param code Whose machine code to load. That of a dump means reading its record again.
+ * @param estimates Whether to load it too for the methods with the highest estimates.
+ */
+export async function gatherReport(
+  source: Source,
+  filter: Filter,
+  code: 'none' | 'lir' | 'all',
+  { estimates }: { estimates?: boolean } = {}
+): Promise<Report> {
   const survey = filterSurvey(source.survey(), filter)
   const details = new Map<Compilation, CompilationDetail>()
   const wanted = survey.methods
     .filter(({ method }) => code === 'all' || (code === 'lir' && method.language === 'lir'))
     .flatMap(({ compilations }) => compilations.filter(mayHaveDetail))
-  const isBrief = code === 'lir' && sumBy(wanted, (each) => each.statistics.totalBytes) > MAX_LAID_OUT_BYTES
-  for (const compilation of wanted) {
-    const detail = await source.detail(compilation)
-    details.set(compilation, isBrief && !detail.heat ? bareDetail(compilation, detail.code) : detail)
+  for (const compilation of wanted) details.set(compilation, await source.detail(compilation))
+  for (const { compilation } of estimates ? rankEstimates(survey).slice(0, MAX_ESTIMATES) : []) {
+    // The summary stands by itself: its file may have changed since, or be a report that was saved without code.
+    const detail = details.get(compilation) ?? (await source.detail(compilation).catch(nullIfUserError))
+    if (detail) details.set(compilation, detail)
   }
   return { survey, filter, details, run: null, trials: [], patches: [], baseline: null }
-}
-
-export function bareDetail({ architecture }: Compilation, code: Uint8Array): CompilationDetail {
-  return { architecture, code, address: 0n, spans: [], blocks: [], notes: [], phases: [], heat: null }
 }
 
 /** Dart's sizes file has nothing but sizes. */

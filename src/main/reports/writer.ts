@@ -6,6 +6,8 @@ export interface FormatOptions {
   /** The most rows of any table. */
   top?: number
   colour?: boolean
+  /** The columns of the terminal, which text is fitted into. */
+  width?: number
 }
 
 /** Gives the output in pieces, so that no size of input meets the limit on a string's length. */

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue'
+import { computed, ref, watch } from 'vue'
 import { exportReport } from '../reports/export'
 import GrowthFigure from '../reports/GrowthFigure.vue'
 import ObservedChanges from '../reports/ObservedChanges.vue'
@@ -20,9 +20,16 @@ const TABS = ['Code', 'Ops', 'Profile'] as const
 const comparison = useComparison()
 const view = computed(() => comparison.view)
 const change = computed(() => (comparison.picked >= 0 ? comparison.change : null))
+const reasons = computed(() => view.value?.methods[comparison.picked]?.reasons)
 const chosenTab = ref<(typeof TABS)[number]>('Code')
 /** Only a method has code. */
 const tab = computed(() => (chosenTab.value === 'Code' && comparison.picked < 0 ? 'Ops' : chosenTab.value))
+
+// Two functions have no profiles to show.
+watch(
+  () => view.value?.canRace,
+  (canRace) => canRace && (chosenTab.value = 'Code')
+)
 
 function offerSides(side: (typeof SIDES)[number], { currentTarget }: MouseEvent): void {
   showMenu(
@@ -73,7 +80,9 @@ function offerSides(side: (typeof SIDES)[number], { currentTarget }: MouseEvent)
         <span class="totals" role="status">
           {{ formatNumber(view.before.bytes) }} → {{ formatNumber(view.after.bytes) }} bytes
           <b><GrowthFigure :value="view.growth" /></b>
-          <span v-if="view.before.bytes > 0" class="dim"> ({{ formatPercent(view.growth / view.before.bytes) }})</span>
+          <span v-if="view.before.bytes > 0" class="dim">
+            ({{ view.growth > 0 ? '+' : '' }}{{ formatPercent(view.growth / view.before.bytes) }})</span
+          >
         </span>
         <span
           v-if="view.problems.length > 0"
@@ -96,7 +105,7 @@ function offerSides(side: (typeof SIDES)[number], { currentTarget }: MouseEvent)
           v-model="comparison.search"
           class="search"
           aria-label="Only methods named"
-          placeholder="Only methods named…"
+          placeholder="Filter methods"
           @change="comparison.compare"
         />
         <button
@@ -144,11 +153,12 @@ function offerSides(side: (typeof SIDES)[number], { currentTarget }: MouseEvent)
             >
               {{ name }}
             </button>
-            <span class="spacer dim ellipsis">{{ view.methods[comparison.picked]?.reasons ?? 'All methods' }}</span>
+            <span class="spacer dim ellipsis">{{ view.methods[comparison.picked]?.variant ?? 'All methods' }}</span>
             <button v-if="comparison.picked >= 0 && !view.canRace" class="link" @click="comparison.picked = -1">
               All methods
             </button>
           </div>
+          <p v-if="reasons" class="reasons dim">{{ reasons }}</p>
           <p v-if="comparison.changeFailure" class="empty error">{{ comparison.changeFailure }}</p>
           <template v-else-if="tab === 'Code'">
             <SideBySide v-if="change?.code" :rows="change.code" />
@@ -195,6 +205,12 @@ function offerSides(side: (typeof SIDES)[number], { currentTarget }: MouseEvent)
 }
 .growth {
   flex: 0 0 6ch;
+}
+.reasons {
+  margin: 0;
+  padding: 2px 8px;
+  border-bottom: 1px solid var(--border);
+  overflow-wrap: anywhere;
 }
 .why {
   flex: 1 1 0;

@@ -1,6 +1,7 @@
 /** What a comparison comes to. It is plain data: the window shows it, and `diff --format json` prints it. */
 import type { Problem } from '../../model/problem'
 import type { RunResult } from '../../model/run'
+import type { Filter } from '../filter'
 
 export interface Sides<Value> {
   before: Value
@@ -103,6 +104,8 @@ export interface Verdict {
 
 /** The growth of the methods adds up to `growth`, and so does that of the ops. Both are ranked by size of change. */
 export interface Comparison extends Sides<SideSummary> {
+  /** What both sides were cut down to. */
+  filter: Filter
   growth: number
   methods: MethodChange[]
   unchanged: number

@@ -1,9 +1,12 @@
 import { basename } from 'node:path'
 import type { Compilation, CompilationDetail } from '../../model/compilation'
 import type { Source, Survey } from '../../model/survey'
+import { bareDetail } from '../bare-detail'
 import { compareText, sumBy } from '../collections'
+import type { Filter } from '../filter'
 import { withoutRunSpecifics } from '../method-table'
 import { distinctTables, sumStatistics } from '../statistics'
+import { variantOf } from '../variant'
 import { compareCode } from './code'
 import type { Comparison, MethodChange, Sides, SideSummary, Standing, Status } from './comparison'
 import { pairUnits, unitsOf, type Pair, type Unit } from './pairing'
@@ -25,8 +28,11 @@ export interface Diff {
   loadCode(change: MethodChange): Promise<void>
 }
 
-/** @param focused Whether the user asked for these methods, which are then listed even if they are the same. */
-export async function compare(sides: Sides<Side>, focused = false): Promise<Diff> {
+/**
+ * @param focused Whether the user asked for these methods, which are then listed even if they are the same.
+ * @param filter The one that the sides have been through.
+ */
+export async function compare(sides: Sides<Side>, focused = false, filter: Filter = {}): Promise<Diff> {
   const [before, after] = [sides.before, sides.after].map(({ survey }) => [...unitsOf(survey), ...tableUnits(survey)])
   const isDuel = sides.before.isFunction && sides.after.isFunction && before.length === 1 && after.length === 1
   const pairs = isDuel ? [{ before: before[0], after: after[0] }] : pairUnits(before, after)
@@ -46,7 +52,7 @@ export async function compare(sides: Sides<Side>, focused = false): Promise<Diff
   for (const [change, pair] of changes) {
     if (change.status !== 'same' || methodOf(pair).language !== 'lir') continue
     const { before, after } = await detailsOf(pair, sides)
-    if (before?.spans.length && after?.spans.length && !isIdentical(before, after)) await loadCode(change)
+    if (before && after && !isIdentical(before, after)) await loadCode(change)
   }
 
   const [olds, news] = [before, after].map((units) => sumStatistics(compilationsOf(units).map((it) => it.statistics)))
@@ -54,6 +60,7 @@ export async function compare(sides: Sides<Side>, focused = false): Promise<Diff
   const comparison: Comparison = {
     before: summaryOf(sides.before.name, before),
     after: summaryOf(sides.after.name, after),
+    filter,
     growth: news.totalBytes - olds.totalBytes,
     methods: all.filter((change) => focused || change.status !== 'same').sort(byImportance),
     unchanged: all.filter((change) => change.status === 'same' && change.after).length,
@@ -127,7 +134,10 @@ async function detailsOf(pair: Pair, sides: Sides<Side>): Promise<Sides<Compilat
     const compilation = pair[side]?.compilation
     return compilation && compilation.instructions !== null ? sides[side].detail(compilation) : null
   }
-  return { before: await load('before'), after: await load('after') }
+  const [before, after] = [await load('before'), await load('after')]
+  if (!before || !after || (before.spans.length > 0 && after.spans.length > 0)) return { before, after }
+  // What only one side's spans tell, such as the names of callees, would look like a change.
+  return { before: bareDetail(before.architecture, before.code), after: bareDetail(after.architecture, after.code) }
 }
 
 /** @param withFile Whether the compiler alone would not tell a method's rows apart. */
@@ -153,13 +163,6 @@ function changeOf(pair: Pair, withFile: boolean): MethodChange {
     counters: compareCounters(before?.entry.counters ?? [], after?.entry.counters ?? [], () => ''),
     code: null
   }
-}
-
-/** `c1 tier 3 OSR@12` */
-export function variantOf({ compiler, tier, osrBci }: Compilation): string {
-  return [compiler, compiler === 'c1' && tier && `tier ${tier}`, osrBci !== null && `OSR@${osrBci}`]
-    .filter(Boolean)
-    .join(' ')
 }
 
 function standingOf(unit: Unit | null): Standing | null {

@@ -24,7 +24,7 @@ export const COMMANDS: readonly CommandRow[] = [
     ],
     examples: [
       'run gcd.lir gcd 1071 462 --count all,idiv',
-      "run shapes.lir area 'Rect{w: 3, h: 4}' --method-profiles",
+      "run shapes.lir totalArea 'ref[Rect{w: 3, h: 4}]' --method-profiles",
       "run sum.lir sum 'i32[1, 2, 3]' --format json"
     ],
     load: async () => (await import('./run')).run
@@ -69,8 +69,8 @@ export const COMMANDS: readonly CommandRow[] = [
     ],
     examples: [
       'diff before after --method Workload.gcd',
-      "diff baseline.json dumps --include 'demo.*' --max-growth 2% --format md",
-      "diff checks.lir#display checks.lir#range 'Rect{w: 3, h: 4}'"
+      "diff baseline.json dumps --include 'demo.*' --max-growth 2%",
+      "diff checks.lir#walk checks.lir#display 'Terrier{}'"
     ],
     load: async () => (await import('./diff')).diff
   },

@@ -4,8 +4,13 @@ import { describeFailure } from '../../workspace/failures'
 import { COMMANDS } from './commands'
 import { EXIT, tell, type ExitStatus } from './terminal'
 
-/** Commander takes `-4` for a number, but these for options. A leading space keeps them arguments. */
-const OTHER_NEGATIVE_LITERAL = /^-(?:0[xb]|\d+_|inf|nan)/i
+const NEGATIVE_LITERAL = /^-(?:\.?\d|inf|nan)/i
+
+const FLAGS_WITH_VALUES = new Set(
+  COMMANDS.flatMap(({ options }) =>
+    options.filter(({ required }) => required).flatMap(({ short, long }) => [short, long])
+  )
+)
 
 const EPILOGUE = `
 With no command, the paths open in the desktop window.
@@ -26,6 +31,8 @@ export async function main(args: readonly string[]): Promise<ExitStatus> {
     .version(version)
     .exitOverride()
     .helpCommand(true)
+    // With its "[options]", a command's usage would leave its summary no room in 80 columns.
+    .configureHelp({ subcommandTerm: (command) => `${command.name()} ${command.usage().replace('[options] ', '')}` })
     .showHelpAfterError('(--help shows the usage)')
     .addHelpText('after', EPILOGUE)
     .argument('[paths...]', '.lir files and dump folders')
@@ -47,14 +54,17 @@ export async function main(args: readonly string[]): Promise<ExitStatus> {
   }
 
   try {
-    await program.parseAsync(
-      args.map((arg) => (OTHER_NEGATIVE_LITERAL.test(arg) ? ` ${arg}` : arg)),
-      { from: 'user' }
-    )
+    await program.parseAsync(args.map(shieldNegative), { from: 'user' })
     return status
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.fine : EXIT.refused
     for (const line of describeFailure(error).split('\n')) tell(line)
     return EXIT.refused
   }
+}
+
+/** Commander takes `-4` for a number, but `-0x10` or `-inf` for options. A leading space keeps them arguments. */
+function shieldNegative(arg: string, index: number, args: readonly string[]): string {
+  const isFlagValue = index > 0 && FLAGS_WITH_VALUES.has(args[index - 1])
+  return !isFlagValue && NEGATIVE_LITERAL.test(arg) ? ` ${arg}` : arg
 }

@@ -50,6 +50,11 @@ export function limit(text: string): Limit {
   throw new InvalidArgumentError('Expected a percentage such as 2%, or a size such as 512 or 4KiB.')
 }
 
+function fileName(text: string): string {
+  if (text) return text
+  throw new InvalidArgumentError('Expected the name of a file.')
+}
+
 function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value]
 }
@@ -73,7 +78,7 @@ export const FILTER_OPTIONS: Option[] = group('Filters (part of a name, or a glo
 
 export const OUTPUT_OPTIONS: Option[] = group('Output:', [
   new Option('--format <format>', "by default text, or what the file's extension says").choices(FORMAT_NAMES),
-  new Option('-o, --output <file>', 'write to a file, atomically'),
+  new Option('-o, --output <file>', 'write to a file, atomically').argParser(fileName),
   new Option('--table <name>', 'print one table as text, csv or md; a wrong name lists them'),
   new Option('--top <rows>', 'the most rows of any table; 0 for all').argParser(integerUpTo(1e9))
 ])

@@ -1,6 +1,4 @@
-import { realpath } from 'node:fs/promises'
 import { extname } from 'node:path'
-import { UserError } from '../../model/problem'
 import { FORMAT_NAMES, FORMATS, type FormatName } from '../../reports/formats'
 import { writeToFile, writeToStream } from '../../reports/output'
 import { render } from '../../reports/render'
@@ -24,20 +22,14 @@ export function formatIn({ format, output = '' }: OutputFlags): FormatName {
   )
 }
 
-export async function refuseToOverwrite(inputs: readonly string[], { output }: OutputFlags): Promise<void> {
-  const [target, ...sources] = await Promise.all(
-    [output ?? '-', ...inputs].map((path) => realpath(path).catch(() => null))
-  )
-  if (target && sources.includes(target)) throw new UserError(`${output} is also an input. Write to another file.`)
-}
-
 export async function print(subject: Subject, flags: OutputFlags): Promise<void> {
   const { output = '-', table } = flags
   const format = formatIn(flags)
   const isStandard = STANDARD_OUTPUT.includes(output)
   const isScreen = isStandard && format === 'text' && process.stdout.isTTY
   const top = flags.top === 0 ? Infinity : (flags.top ?? (isScreen && !table ? TERMINAL_ROWS : undefined))
-  const pieces = await render(subject, format, { table, top, colour: isScreen && hasColour() })
+  const screen = isScreen ? { colour: hasColour(), width: process.stdout.columns || undefined } : {}
+  const pieces = await render(subject, format, { table, top, ...screen })
   await (isStandard ? printText(pieces) : attempt(`write ${output}`, () => writeToFile(output, pieces)))
 }
 

@@ -4,9 +4,10 @@ import { formatOf } from '../../reports/formats'
 import { gatherReport, type Report } from '../../reports/report'
 import { describeFailure } from '../../workspace/failures'
 import { isEmpty, type Snapshot } from '../../workspace/reports/inputs'
-import { noSuchMethod } from '../../workspace/reports/sides'
+import { noSuchMethod } from '../../workspace/reports/no-such-method'
 import { filterIn, type OutputFlags } from './options'
-import { closedOutput, formatIn, print, refuseToOverwrite } from './printing'
+import { refuseToOverwrite } from './overwriting'
+import { closedOutput, formatIn, print } from './printing'
 import { openInputs, withInputs } from './reading'
 import { describeProblem, EXIT, tell, tellProblems, type ExitStatus } from './terminal'
 
@@ -35,7 +36,9 @@ function outputsIn({ output }: Flags): string[] {
 async function reportOn(snapshot: Snapshot, flags: Flags): Promise<Report> {
   if (snapshot.saved && !isActive(flags)) return snapshot.saved
   const code = flags.method ? 'all' : 'lir'
-  return gatherReport(snapshot, filterIn(flags), formatOf(formatIn(flags)).showsCode ? code : 'none')
+  const format = formatIn(flags)
+  const estimates = format === 'html' || Boolean(flags.method) || flags.table?.startsWith('estimated-')
+  return gatherReport(snapshot, filterIn(flags), formatOf(format).showsCode ? code : 'none', { estimates })
 }
 
 /** Goes on until it is interrupted or its reader leaves. Changes that come during a write make one more write. */
@@ -53,12 +56,13 @@ async function watch(paths: string[], flags: Flags): Promise<ExitStatus> {
 
   let writing = write()
   let isDue = false
+  let isOver = false
   inputs.onChange(() => {
     if (isDue) return
     isDue = true
-    const again = (): Promise<void> => {
+    const again = async (): Promise<void> => {
       isDue = false
-      return write()
+      if (!isOver) await write()
     }
     writing = writing.then(again, again).catch((error) => tell(describeFailure(error)))
   })
@@ -71,6 +75,7 @@ async function watch(paths: string[], flags: Flags): Promise<ExitStatus> {
     await writing
     return EXIT.fine
   } finally {
+    isOver = true
     await inputs.close()
   }
 }

@@ -4,20 +4,22 @@ import { parseCall } from '../../lir/parser'
 import { UserError, type Problem } from '../../model/problem'
 import type { RunResult } from '../../model/run'
 import { describeOutcome, hasFailed } from '../../reports/report'
+import { prepareRunner } from '../../runtime/native'
 import { assembleFile } from '../../workspace/reports/lir-file'
 import { runCalls } from '../../workspace/reports/runs'
 import { argumentListIn, assemblyOptionsIn, runOptionsIn } from './engine-flags'
 import type { ExecutionFlags, InstrumentFlags, OutputFlags } from './options'
-import { print, refuseToOverwrite } from './printing'
+import { refuseToOverwrite } from './overwriting'
+import { print } from './printing'
 import { EXIT, tell, tellProblems, type ExitStatus } from './terminal'
 
 type Flags = InstrumentFlags & ExecutionFlags & OutputFlags & { pgo?: true }
 
 export async function run(file: string, func: string | undefined, args: string[], flags: Flags): Promise<ExitStatus> {
   await refuseToOverwrite(flags.patch ? [file, flags.patch] : [file], flags)
-  // Recompiling is judged by the instructions that it saves.
-  const count = flags.count ?? (flags.pgo ? ['all'] : [])
-  const { assembly, problems } = await assembleFile(file, await assemblyOptionsIn({ ...flags, count }))
+  // Its process starts while this one compiles.
+  if (!flags.interpret) prepareRunner()
+  const { assembly, problems } = await assembleFile(file, await assemblyOptionsIn(flags))
   tellProblems(problems)
   if (!assembly) return EXIT.refused
 

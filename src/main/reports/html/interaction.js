@@ -24,6 +24,7 @@ function sortBy(header) {
 document.addEventListener('click', ({ target }) => {
   const header = target.closest('th[data-kind]')
   if (header) sortBy(header)
+  if (target.matches('td a')) Object.assign(document.querySelector(target.hash), { open: true, hidden: false })
 })
 
 document.querySelector('input').addEventListener('input', ({ target }) => {

@@ -27,10 +27,10 @@ export function* write(subject: Subject, { top = MAX_ROWS }: FormatOptions): Ite
   const shown = tables.filter(isShown).sort((a, b) => Number(Boolean(a.shown)) - Number(Boolean(b.shown)))
   const leading = shown.filter((table) => !table.shown).length
   const details = fitting(cards.slice(0, MAX_CARDS), MAX_BYTES_OF_CARDS, (card, index) => {
-    return cardOf(card(), subject.focused || index < 3)
+    return cardOf(card(), index, subject.focused || index < 3)
   })
   const sections = fitting(shown, MAX_BYTES_OF_TABLES, (table, index, room) => {
-    const body = tableOf(table, top, Math.min(room * 0.8, MAX_TABLE_BYTES))
+    const body = tableOf(table, top, Math.min(room * 0.8, MAX_TABLE_BYTES), details.length)
     return markup`<section id="table-${index}" class="${isNarrow(table) && 'narrow'}" data-table="${table.id}"><h2>${table.title} <small>${count(table.rows.length)}</small></h2>${body}</section>`
   })
   const links = shown
@@ -90,27 +90,33 @@ function leftOut(number: number, things: string): Markup | false {
   )
 }
 
-function tableOf(table: Table, top: number, bytes: number): Markup {
-  const { note, columns, rows, total } = excerpt(table, top)
-  const rowOf = (row: Cell[]): Markup => markup`<tr>${row.map((cell, at) => cellOf(cell, columns[at].kind))}\n`
-  const body = fitting(rows, bytes, rowOf)
+/** @param cardCount How many cards the page has, which rows may link to. */
+function tableOf(table: Table, top: number, bytes: number, cardCount = 0): Markup {
+  const { note, columns, rows, total, cards } = excerpt(table, top)
+  const rowOf = (row: Cell[], card = Infinity): Markup => {
+    const cells = row.map((cell, at) => cellOf(cell, columns[at].kind))
+    if (card < cardCount) cells[0] = markup`<td class="t"><a href="#method-${card}">${formatCell(row[0], 'text')}</a>`
+    return markup`<tr>${cells}\n`
+  }
+  const body = fitting(rows, bytes, (row, index) => rowOf(row, cards?.[index]))
   const head = columns.map(({ title, kind }) => markup`<th data-kind="${kind}"><button>${title}</button>`)
   return markup`${note && markup`<p class="note">${note}</p>`}<div class="scroll"><table><thead><tr>${head}</thead>
 <tbody>${body}</tbody>${total && markup`<tfoot>${rowOf(total)}</tfoot>`}</table></div>${leftOut(table.rows.length - body.length, 'rows')}`
 }
 
-function cellOf(cell: Cell, kind: ColumnKind): Markup {
+function cellOf(cell: Cell, kind: ColumnKind, card = -1): Markup {
   const text = formatCell(cell, kind)
+  if (card >= 0) return markup`<td class="t"><a href="#card-${card}">${text}</a>`
   if (kind === 'text') return markup`<td class="t">${text}`
   if (kind === 'change' && Number(cell)) return markup`<td class="${Number(cell) > 0 ? 'up' : 'down'}">${text}`
   return markup`<td>${text}`
 }
 
-function cardOf({ title, summary, left, right, code }: Card, isOpen: boolean): Markup {
+function cardOf({ title, summary, left, right, code }: Card, index: number, isOpen: boolean): Markup {
   const column = (tables: Table[]): Markup =>
     markup`<div>${tables.filter(isShown).map((table) => markup`<h3>${table.title}</h3>${tableOf(table, MAX_CARD_ROWS, MAX_BYTES_OF_CARDS / 10)}`)}</div>`
-  return markup`<details ${isOpen && 'open'}><summary><b>${title}</b> <span>${summary}</span></summary>
-<div class="columns">${column(left)}${column(right)}</div>${code && codeOf(code)}</details>\n`
+  return markup`<details id="method-${index}" ${isOpen && 'open'}><summary><b>${title}</b> <span>${summary}</span></summary>
+<div class="columns" id="card-${index}">${column(left)}${column(right)}</div>${code && codeOf(code)}</details>\n`
 }
 
 function codeOf(code: readonly CodeRow[]): Markup {

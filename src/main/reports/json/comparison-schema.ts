@@ -1,6 +1,6 @@
 /** The JSON of `diff`: a `Comparison`, whose types document the fields. */
 import { z } from 'zod'
-import { COUNT, PROBLEM, RUN } from './schema'
+import { COUNT, FILTER, PROBLEM, RUN } from './schema'
 import { SCHEMA_VERSION } from './version'
 
 const text = z.string()
@@ -49,6 +49,7 @@ const LAP = z.object({ run: RUN, instructions: COUNT.nullable(), loads: COUNT.nu
 export const COMPARISON = sides(z.object({ name: text, bytes: int, compilations: int, supersededBytes: int }))
   .extend({
     schemaVersion: z.literal(SCHEMA_VERSION),
+    filter: FILTER,
     growth: int.describe('In bytes: the sum over methods, and also the sum over ops.'),
     methods: z.array(METHOD_CHANGE),
     unchanged: int,

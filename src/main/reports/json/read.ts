@@ -1,3 +1,4 @@
+import { bareDetail } from '../../analysis/bare-detail'
 import { sumBy } from '../../analysis/collections'
 import type { Compilation, CompilationDetail, Origin } from '../../model/compilation'
 import type { Method } from '../../model/method'
@@ -62,7 +63,7 @@ function reportOf(json: ReportJson): Report {
       const entry = pick(methods, saved.entry)
       const compilation = compilationOf(saved, entry.method)
       entry[list].push(compilation)
-      if (saved.layout) details.set(compilation, detailOf(saved, saved.layout))
+      if (saved.code ?? saved.layout) details.set(compilation, detailOf(saved))
     }
   }
   const tables = json.tables.map(({ file, run, shapes, corrections, ...statistics }) => {
@@ -112,17 +113,9 @@ function compilationOf(saved: CompilationJson, method: Method): Compilation {
   }
 }
 
-function detailOf(
-  { architecture, code = '' }: CompilationJson,
-  layout: NonNullable<CompilationJson['layout']>
-): CompilationDetail {
-  return {
-    ...layout,
-    architecture,
-    code: Uint8Array.from(Buffer.from(code, 'hex')),
-    address: BigInt(layout.address),
-    phases: []
-  }
+function detailOf({ architecture, code = '', layout }: CompilationJson): CompilationDetail {
+  const bare = bareDetail(architecture, Uint8Array.from(Buffer.from(code, 'hex')))
+  return layout ? { ...bare, ...layout, address: BigInt(layout.address) } : bare
 }
 
 function profileOf(saved: ProfileJson): MethodProfile {

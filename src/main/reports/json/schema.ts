@@ -116,6 +116,7 @@ const COMPILATION = z.object({
   profile: index('profiles').nullable(),
   edgeCounters: z.array(EDGE_COUNTER),
   estimatedInstructions: number.nullable().describe('Per invocation, where the dump has block frequencies.'),
+  measuredInvocations: number.optional().describe("From Graal's counters: what to multiply an estimate by."),
   entry: index('methods'),
   compiler: text,
   tier: number.nullable(),
@@ -130,6 +131,10 @@ const COMPILATION = z.object({
   snippets: z.array(TALLY).optional(),
   code: z.hex().optional().describe('Only for .lir input or with --method.'),
   layout: LAYOUT.optional().describe('What each byte of the code is for.'),
+  estimated: z
+    .object({ ops: BY_NAME, blocks: BY_NAME, mnemonics: BY_NAME })
+    .optional()
+    .describe('With --method: estimatedInstructions, broken down.'),
   executed: z
     .record(text, z.object({ total: number, ops: BY_NAME, blocks: BY_NAME, lines: BY_NAME }))
     .optional()

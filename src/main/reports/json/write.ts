@@ -1,4 +1,6 @@
-import type { Cost } from '../../analysis/breakdown'
+import { breakDown, type Cost } from '../../analysis/breakdown'
+import { sumBy } from '../../analysis/collections'
+import { countedInvocations } from '../../analysis/estimate'
 import { findingsOf } from '../../analysis/findings/findings'
 import { totalStatistics, type Account } from '../../analysis/statistics'
 import type { Compilation, CompilationDetail } from '../../model/compilation'
@@ -11,10 +13,15 @@ import { profilesOf, type Report, type Subject } from '../report'
 import type { CompilationJson, CounterJson, ProfileJson, ReportJson } from './schema'
 import { SCHEMA_VERSION } from './version'
 
+/** Saying what each byte is for takes longer than compiling it, so past this much code a report has only the bytes. */
+const MAX_LAID_OUT_BYTES = 16_384
+
 /** Each element of a top-level array has a line of its own, so that a baseline in version control diffs well. */
 export function* write(subject: Subject): Iterable<string> {
   const isComparison = 'comparison' in subject
-  const document = isComparison ? { schemaVersion: SCHEMA_VERSION, ...subject.comparison } : reportJson(subject.report)
+  const document = isComparison
+    ? { schemaVersion: SCHEMA_VERSION, ...subject.comparison }
+    : reportJson(subject.report, subject.focused)
   // A replacer slows `stringify` several times over, and a report has no bigint left.
   const replacer = (_: string, value: unknown): unknown => (typeof value === 'bigint' ? countJson(value) : value)
   const stringify = (value: unknown): string => printable(JSON.stringify(value, isComparison ? replacer : undefined))
@@ -35,7 +42,7 @@ function countJson(value: bigint): number | string {
   return Number.isSafeInteger(Number(value)) ? Number(value) : String(value)
 }
 
-function reportJson({ survey, details, filter, run, trials, patches, baseline }: Report): ReportJson {
+function reportJson({ survey, details, filter, run, trials, patches, baseline }: Report, focused: boolean): ReportJson {
   const totals = totalStatistics(survey)
   const profiles = profilesOf(survey)
   const positions = new Map<object, number>(
@@ -43,6 +50,9 @@ function reportJson({ survey, details, filter, run, trials, patches, baseline }:
   )
   const indicesOf = (items: readonly object[]): number[] => items.flatMap((item) => positions.get(item) ?? [])
   const profileOf = ({ profile }: MethodEntry): number | null => (profile && positions.get(profile)) ?? null
+  const isBrief =
+    !focused && !filter.method && sumBy([...details.values()], ({ code }) => code.length) > MAX_LAID_OUT_BYTES
+  const hasRun = ({ weight }: Compilation): boolean => weight?.basis === 'measured' && weight.instructions > 0
   const code = (list: 'compilations' | 'duplicates'): CompilationJson[] =>
     survey.methods.flatMap((entry, index) =>
       entry[list].map((each) => ({
@@ -50,7 +60,8 @@ function reportJson({ survey, details, filter, run, trials, patches, baseline }:
         ...compilationJson(each),
         profile: profileOf(entry),
         entry: index,
-        ...detailJson(details.get(each))
+        measuredInvocations: countedInvocations(entry, each) ?? undefined,
+        ...detailJson(details.get(each), isBrief && !hasRun(each))
       }))
     )
   return {
@@ -90,7 +101,7 @@ function reportJson({ survey, details, filter, run, trials, patches, baseline }:
     attached: survey.attached,
     filter,
     problems: survey.problems,
-    baseline: baseline ? reportJson(baseline) : undefined
+    baseline: baseline ? reportJson(baseline, focused) : undefined
   }
 }
 
@@ -128,9 +139,14 @@ function compilationJson(compilation: Compilation): Omit<CompilationJson, 'metho
   }
 }
 
-function detailJson(detail: CompilationDetail | undefined): Pick<CompilationJson, 'code' | 'layout' | 'executed'> {
+function detailJson(
+  detail: CompilationDetail | undefined,
+  isBrief: boolean
+): Pick<CompilationJson, 'code' | 'layout' | 'executed' | 'estimated'> {
   if (!detail) return {}
-  const { code, address, spans, blocks, notes, heat, patched } = detail
+  const code = detail.code.length > 0 ? Buffer.from(detail.code).toString('hex') : undefined
+  if (isBrief) return { code }
+  const { address, spans, blocks, notes, heat, patched } = detail
   const counts = (costs: ReadonlyMap<string | number, Cost>): Record<string, number> =>
     Object.fromEntries([...costs].map(([place, { executed }]) => [place, executed ?? 0]))
   const executed = measuredBreakdowns(detail).map(({ category, executed, byTag, byBlock, byLine }) => [
@@ -138,8 +154,13 @@ function detailJson(detail: CompilationDetail | undefined): Pick<CompilationJson
     { total: executed ?? 0, ops: counts(byTag), blocks: counts(byBlock), lines: counts(byLine) }
   ])
   return {
-    code: code.length > 0 ? Buffer.from(code).toString('hex') : undefined,
+    code,
     executed: executed.length > 0 ? Object.fromEntries(executed) : undefined,
+    estimated: estimate && {
+      ops: counts(estimate.byTag),
+      blocks: counts(estimate.byBlock),
+      mnemonics: counts(estimate.byMnemonic)
+    },
     layout: { address: countJson(address), spans, blocks, notes, heat, patched }
   }
 }

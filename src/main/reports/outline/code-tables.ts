@@ -1,5 +1,5 @@
 import { sumBy } from '../../analysis/collections'
-import { variantOf } from '../../analysis/diff/diff'
+import { variantOf } from '../../analysis/variant'
 import { everyByte } from '../../analysis/diff/tallies'
 import { summarizeSite } from '../../analysis/profile'
 import type { Totals } from '../../analysis/statistics'

@@ -9,16 +9,20 @@ import type {
   Standing,
   TallyChange
 } from '../../analysis/diff/comparison'
-import { count, describeGrowth, signed } from '../cells'
+import type { RunResult } from '../../model/run'
+import { count, describeGrowth, quantity, signed } from '../cells'
 import { describeOutcome } from '../report'
 import { ratio, tabulate, type Card, type Fact, type Outline, type Table } from './outline'
-import { problemTable } from './survey'
+import { describeFilter, problemTable } from './survey'
 
 export function outlineComparison(comparison: Comparison, focused: boolean): Outline {
   const { before, after, growth, methods, table, budget } = comparison
   const withCode = methods.filter((change) => change.before ?? change.after)
   // Where there is code, the profiles of everything that was never compiled would bury it.
-  const telling = before.compilations + after.compilations > 0 ? withCode : methods
+  const hasCode = before.compilations + after.compilations > 0
+  const telling = hasCode ? withCode : methods
+  const detailed = focused ? methods : telling
+  const positions = new Map(detailed.map((change, index) => [change, index]))
   // The card of a single method says the same.
   const shown = focused && methods.length === 1 ? 'on-request' : undefined
   const tally = (status: string): number => withCode.filter((change) => change.status === status).length
@@ -47,12 +51,12 @@ export function outlineComparison(comparison: Comparison, focused: boolean): Out
     table && `From Dart's own tables: ${describeGrowth(table.bytes.after - table.bytes.before, table.bytes.before)}.`
   return {
     title: `${before.name} → ${after.name}`,
-    facts,
+    facts: hasCode || budget ? facts : [],
     notes: notesOn(comparison),
     tables: [
       breachTable(budget?.breaches ?? []),
       raceTable(comparison.races),
-      methodChangeTable(withCode),
+      { ...methodChangeTable(withCode), cards: withCode.map((change) => positions.get(change)!) },
       {
         ...tallyChangeTable('ops', 'Change by op', 'Op', comparison.ops),
         total: ['total', before.bytes, after.bytes, growth, null, null, null],
@@ -68,20 +72,28 @@ export function outlineComparison(comparison: Comparison, focused: boolean): Out
       problemTable(comparison.problems)
     ],
     mainTables: ['methods', 'profiles', 'counters'],
-    cards: (focused ? methods : telling).map((change) => (): Card => cardOf(change))
+    cards: detailed.map((change) => (): Card => cardOf(change))
   }
 }
 
-function notesOn({ before, after, methods, counters, ops, table }: Comparison): string[] {
+function notesOn({ before, after, methods, counters, ops, table, races, filter }: Comparison): string[] {
   const isSame =
     methods.every(({ status }) => status === 'same') && counters.length + ops.length + (table?.ops.length ?? 0) === 0
-  const notes = isSame ? ['No change.'] : []
-  if (before.supersededBytes + after.supersededBytes === 0) return notes
-  return [
-    ...notes,
-    'Where a method was compiled again at one tier, its last compilation stands for it. That leaves out ' +
-      `${count(before.supersededBytes)} bytes before and ${count(after.supersededBytes)} after.`
+  const disputed = races.filter(({ before, after }) => disagree(before.run, after.run)).length
+  const notes = [
+    isSame && 'No change.',
+    disputed > 0 && `The results differ in ${disputed} of ${quantity(races.length, 'run')}.`,
+    ...describeFilter(filter),
+    before.supersededBytes + after.supersededBytes > 0 &&
+      'Where a method was compiled again at one tier, its last compilation stands for it. That leaves out ' +
+        `${count(before.supersededBytes)} bytes before and ${count(after.supersededBytes)} after.`
   ]
+  return notes.filter((note) => note !== false)
+}
+
+/** Two functions trap on different lines. */
+function disagree(a: RunResult, b: RunResult): boolean {
+  return a.result !== b.result || a.trap?.kind !== b.trap?.kind
 }
 
 function breachTable(breaches: readonly Breach[]): Table {
@@ -94,7 +106,8 @@ function breachTable(breaches: readonly Breach[]): Table {
 
 function raceTable(races: readonly Sides<Lap>[]): Table {
   const laps = races.flatMap(({ before, after }) => [before, after])
-  const note = 'The counts include callees, and need native code.'
+  const isCounted = laps.every((lap) => lap.instructions !== null)
+  const note = isCounted ? 'The counts include callees.' : 'Counting instructions needs native code.'
   return tabulate({ id: 'runs', title: 'On the same arguments', note }, laps, [
     ['Call', 'text', (lap) => lap.run.call],
     ['Result', 'text', (lap) => describeOutcome(lap.run)],
@@ -112,7 +125,7 @@ function methodChangeTable(methods: readonly MethodChange[]): Table {
     ['Before', 'count', (change) => change.before?.bytes],
     ['After', 'count', (change) => change.after?.bytes],
     ['Change', 'change', (change) => change.growth],
-    ['Relative', 'share', ({ growth, before, after }) => (before && after ? ratio(growth, before.bytes) : null)],
+    ['Relative', 'shift', ({ growth, before, after }) => (before && after ? ratio(growth, before.bytes) : null)],
     ['Why', 'text', reasonsOf]
   ])
 }
@@ -128,16 +141,22 @@ export function reasonsOf(change: MethodChange): string {
   const reasons = [
     ops.map(({ name, growth }) => `${name} ${signed(growth)}`).join(', '),
     profile.size > 0 && `changed ${[...profile].join(', ')}`,
-    describeStanding('before', change.before),
-    describeStanding('after', change.after)
+    describeStandings(change)
   ]
   return reasons.filter(Boolean).join('; ')
 }
 
-function describeStanding(side: string, standing: Standing | null): string {
-  if (!standing?.superseded.length) return ''
-  const id = standing.compileId === null ? '' : ` (#${standing.compileId})`
-  return `${side}: last of ${standing.superseded.length + 1} compilations${id}`
+/** `last of 2 compilations (#1238 → #990)`, with the side named where the two differ. */
+function describeStandings({ before, after }: MethodChange): string {
+  const describe = (...sides: Standing[]): string => {
+    const ids = sides.flatMap(({ compileId }) => (compileId === null ? [] : `#${compileId}`)).join(' → ')
+    return `last of ${sides[0].superseded.length + 1} compilations${ids && ` (${ids})`}`
+  }
+  const [olds, news] = [before, after].map((side) => side?.superseded.length ?? 0)
+  if (before && after && olds > 0 && olds === news) return describe(before, after)
+  return [before && olds > 0 && `before: ${describe(before)}`, after && news > 0 && `after: ${describe(after)}`]
+    .filter(Boolean)
+    .join('; ')
 }
 
 function tallyChangeTable(id: string, title: string, noun: string, changes: readonly TallyChange[]): Table {
@@ -186,10 +205,9 @@ function counterChangeTable(counters: readonly CounterChange[]): Table {
 function cardOf(change: MethodChange): Card {
   const { before, after, variant, status, growth } = change
   const sizes = `${count(before?.bytes ?? 0)} → ${count(after?.bytes ?? 0)} bytes`
-  const standings = [describeStanding('before', before), describeStanding('after', after)]
   return {
     title: nameOf(change),
-    summary: [variant, status, sizes, describeGrowth(growth, before?.bytes ?? 0), ...standings]
+    summary: [variant, status, sizes, describeGrowth(growth, before?.bytes ?? 0), describeStandings(change)]
       .filter(Boolean)
       .join(' · '),
     left: [tallyChangeTable('', 'Change by op', 'Op', change.ops)],

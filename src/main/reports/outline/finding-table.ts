@@ -3,11 +3,13 @@ import type { Findings } from '../../analysis/findings/findings'
 import { quantity } from '../cells'
 import { tabulate, type Table } from './outline'
 
-export function findingTable({ findings, omitted }: Findings): Table {
+/** @param carded The keys of the methods that the first cards show. */
+export function findingTable({ findings, omitted }: Findings, carded: readonly string[]): Table {
   const note = omitted > 0 ? `Without ${quantity(omitted, 'lesser finding')}, which a filter brings out.` : undefined
   const hasManyRuns = new Set(findings.map(({ run }) => run)).size > 1
   const ranked = findings.map((finding, index) => ({ ...finding, rank: index + 1 }))
-  return tabulate({ id: 'findings', title: 'Findings', note }, ranked, [
+  const cards = findings.map(({ methodKey }) => carded.indexOf(methodKey))
+  return tabulate({ id: 'findings', title: 'Findings', note, cards }, ranked, [
     ['Rank', 'id', (finding) => finding.rank],
     ['Finding', 'text', (finding) => finding.title],
     ['Method', 'text', (finding) => finding.method],

@@ -3,8 +3,8 @@ import type { CodeRow } from '../../analysis/diff/comparison'
 
 export type Cell = string | number | bigint | null
 
-/** An `id` is a number that counts nothing, such as a line. A `share` runs from 0 to 1. */
-export type ColumnKind = 'text' | 'id' | 'count' | 'change' | 'share' | 'average'
+/** An `id` is a number that counts nothing, such as a line. A `share` runs from 0 to 1, and a `shift` has a sign. */
+export type ColumnKind = 'text' | 'id' | 'count' | 'change' | 'share' | 'shift' | 'average'
 
 export interface Column {
   title: string
@@ -22,6 +22,10 @@ export interface Table {
   total?: Cell[]
   /** The title of the column that a chart should show. */
   chart?: string
+  /** For each row, the index of the card that tells more. */
+  cards?: number[]
+  /** For each row, the index of the card that its `Method` cell leads to. */
+  cards?: number[]
   /** By default it is shown everywhere. */
   shown?: 'in-html' | 'on-request'
 }

@@ -1,5 +1,4 @@
 import { breakDown, type Breakdown, type Cost } from '../../analysis/breakdown'
-import { sumBy } from '../../analysis/collections'
 import { plainBytes, totalStatistics } from '../../analysis/statistics'
 import type { CompilationDetail } from '../../model/compilation'
 import type { PatchRecord } from '../../model/patch'
@@ -8,7 +7,8 @@ import type { CodeStatistics } from '../../model/statistics'
 import { count, duration } from '../cells'
 import { describeOutcome, hasFailed, type Report, type Trial } from '../report'
 import { compiledOf, edgeCounterTable } from './code-tables'
-import { tabulate, type Cell, type Fact, type Outline, type Table } from './outline'
+import { tabulate, type Fact, type Outline, type Table } from './outline'
+import { pgoTable } from './pgo-table'
 import { counterGroupTables, counterTable } from './profile-tables'
 import { outlineSurvey } from './survey'
 
@@ -34,7 +34,7 @@ export function outlineRun(report: Report, run: RunResult): Outline {
     notes: isAmbiguous ? [`Executed instructions and edge counts are those of ${run.call}.`] : [],
     tables: [
       trialTable(trials, isSingle && !run.expectation ? 'on-request' : undefined),
-      ...(baseline ? [pgoTable(baseline, report)] : []),
+      ...(baseline ? [pgoTable(baseline, report, run)] : []),
       patchTable(patches),
       ...trials.flatMap(({ run, counters }) => counterGroupTables(counters, isSingle ? '' : ` in ${run.call}`)),
       counterTable(trials.flatMap(({ run, counters }) => counters.map((each) => ({ ...each, origin: run.call })))),
@@ -44,7 +44,7 @@ export function outlineRun(report: Report, run: RunResult): Outline {
         .filter(({ id }) => !['counters', 'edges', 'findings'].includes(id))
         .map((table): Table => ({ ...table, shown: table.shown ?? 'in-html' }))
     ],
-    mainTables: ['counters', 'runs'],
+    mainTables: baseline ? ['pgo'] : ['counters', 'runs'],
     cards: statics.cards
   }
 }
@@ -75,32 +75,6 @@ function patchTable(patches: readonly PatchRecord[]): Table {
     ['After', 'text', (record) => record.after],
     ['Refused', 'text', (record) => record.refusal]
   ])
-}
-
-function pgoTable(baseline: Report, optimised: Report): Table {
-  const figures: [string, (report: Report) => Cell | undefined][] = [
-    ['Result', ({ run }) => run && describeOutcome(run)],
-    ['Bytes, without instruments', ({ survey }) => plainBytes(totalStatistics(survey).statistics)],
-    ['Executed instructions', executedInstructions],
-    ['Taken branches', ({ run }) => run?.takenBranches],
-    ['Time', ({ run }) => run && duration(run.seconds)]
-  ]
-  const rows = figures.map(([name, figure]) => ({ name, before: figure(baseline), after: figure(optimised) }))
-  return tabulate({ id: 'pgo', title: 'Recompiled with the profile' }, rows, [
-    ['Figure', 'text', (row) => row.name],
-    ['Baseline', 'count', (row) => row.before],
-    ['Optimised', 'count', (row) => row.after],
-    [
-      'Change',
-      'change',
-      ({ before, after }) => (typeof before === 'number' && typeof after === 'number' ? after - before : null)
-    ]
-  ])
-}
-
-function executedInstructions({ survey }: Report): number | null {
-  const counters = survey.counters.filter(({ group }) => group === 'INSTRUCTION_COUNTER all')
-  return counters.length > 0 ? sumBy(counters, ({ value }) => Number(value)) : null
 }
 
 /** One per category that was counted; none unless the code ran natively with instruction counters. */

@@ -1,7 +1,8 @@
 import { dirname, sep } from 'node:path'
 import { variantOf } from '../../analysis/variant'
+import { rankEstimates } from '../../analysis/estimate'
 import type { Filter } from '../../analysis/filter'
-import { findingsOf } from '../../analysis/findings/findings'
+import { findingsOf, type Findings } from '../../analysis/findings/findings'
 import { Listing } from '../../analysis/listing'
 import { sumTallies, totalStatistics, type Totals } from '../../analysis/statistics'
 import type { Compilation, CompilationDetail } from '../../model/compilation'
@@ -9,7 +10,16 @@ import type { Problem } from '../../model/problem'
 import type { MethodEntry } from '../../model/survey'
 import { count, quantity } from '../cells'
 import { profilesOf, type Report } from '../report'
-import { compiledOf, edgeCounterTable, methodTable, opTable, sourceTable, tallyTable } from './code-tables'
+import {
+  compiledOf,
+  edgeCounterTable,
+  methodTable,
+  opTable,
+  sourceTable,
+  tallyTable,
+  type Compiled
+} from './code-tables'
+import { estimateBreakdownTables, estimateTable } from './estimate-tables'
 import { findingTable } from './finding-table'
 import { tabulate, type Card, type Fact, type Outline, type Table } from './outline'
 import {
@@ -33,9 +43,12 @@ export function outlineSurvey({ survey, filter, details }: Report): Outline {
   const ofCode = compiled.length > 0 ? [...new Set(compiled.flatMap(({ entry }) => entry.profile ?? []))] : profiles
   const mnemonics = sumTallies(compiled.map(({ compilation }) => compilation.mnemonics))
   const snippets = sumTallies(compiled.map(({ compilation }) => compilation.snippets ?? []))
+  const findings = findingsOf(survey)
+  const estimates = rankEstimates(survey)
   const uncompiled = survey.methods.filter((entry) => entry.compilations.length === 0 && entry.profile)
   // The card of a single compilation says the same.
   const shown = filter.method && compiled.length === 1 ? 'on-request' : undefined
+  const carded = withFindingsFirst(findings, compiled, uncompiled, compiled.length === 0 || Boolean(filter.method))
   const facts = [
     ['Bytes', totals.statistics.totalBytes],
     ['Compilations', compiled.length],
@@ -51,9 +64,12 @@ export function outlineSurvey({ survey, filter, details }: Report): Outline {
       .map(([label, value]): Fact => ({ label, value: count(value) })),
     notes: [...describeTotals(totals), ...describeFilter(filter)],
     tables: [
-      findingTable(findingsOf(survey)),
+      findingTable(
+        findings,
+        carded.slice(0, findings.findings.length).map(({ entry }) => entry.key)
+      ),
       { ...opTable(totals.statistics), shown },
-      methodTable(compiled),
+      { ...methodTable(compiled), cards: [...compiled.keys()] },
       tallyTable({ id: 'mnemonics', title: 'Bytes by mnemonic', shown: 'in-html' }, 'Mnemonic', mnemonics),
       tallyTable({ id: 'snippets', title: 'Snippets', note: 'Each includes those in it.' }, 'Snippet', snippets),
       { ...profileTable(profiles), shown: compiled.length > 0 ? 'in-html' : undefined },
@@ -75,15 +91,29 @@ export function outlineSurvey({ survey, filter, details }: Report): Outline {
       problemTable(survey.problems)
     ],
     mainTables: ['methods', 'ops', 'counters', 'sites', 'profiles'],
-    cards: [
-      ...compiled.map(
-        ({ entry, compilation }) =>
-          (): Card =>
-            cardOf(entry, compilation, details.get(compilation))
-      ),
-      ...(compiled.length === 0 || filter.method ? uncompiled : []).map((entry) => (): Card => cardOf(entry))
-    ]
+    cards: carded.map(
+      ({ entry, compilation }) =>
+        (): Card =>
+          cardOf(entry, compilation, compilation && details.get(compilation))
+    )
   }
+}
+
+/** What gets a card. The code that a finding is about leads, so that a format which keeps few cards keeps those. */
+function withFindingsFirst(
+  { findings }: Findings,
+  compiled: readonly Compiled[],
+  uncompiled: readonly MethodEntry[],
+  showsUncompiled: boolean
+): { entry: MethodEntry; compilation?: Compilation }[] {
+  const firstOf = new Map(findings.toReversed().map((finding) => [finding.methodKey, finding]))
+  const rankOf = ({ entry, compilation }: { entry: MethodEntry; compilation?: Compilation }): number => {
+    const finding = firstOf.get(entry.key)
+    const isAbout = finding && compilation === entry.compilations[finding.compilation?.index ?? 0]
+    return isAbout ? findings.indexOf(finding) : findings.length
+  }
+  const bare = uncompiled.filter(({ key }) => showsUncompiled || firstOf.has(key)).map((entry) => ({ entry }))
+  return [...compiled, ...bare].sort((a, b) => rankOf(a) - rankOf(b))
 }
 
 /** Names a few files or, of more, the folders. */
@@ -143,6 +173,8 @@ function cardOf(entry: MethodEntry, compilation?: Compilation, detail?: Compilat
     compilation && [variantOf(compilation), compilation.compileId].join(' #').replace(/ #$/, ''),
     compilation && quantity(compilation.statistics.totalBytes, 'byte'),
     compilation?.instructions && quantity(compilation.instructions, 'instruction'),
+    compilation?.weight?.basis === 'estimated' &&
+      `an estimated ${compilation.weight.instructions.toFixed(1)} executed per call`,
     profile && `${quantity(profile.invocations, 'invocation')}, ${quantity(profile.backedges, 'back edge')}`,
     profileMatch === 'attached' && 'profile from another run',
     profileMatch === 'ambiguous' && `${entry.candidates.length} profiles could be its own`
@@ -154,7 +186,9 @@ function cardOf(entry: MethodEntry, compilation?: Compilation, detail?: Compilat
   return {
     title: entry.method.name,
     summary: summary.filter(Boolean).join(' · '),
-    left: compilation ? [opTable(compilation.statistics)] : [],
+    left: compilation
+      ? [opTable(compilation.statistics), ...estimateBreakdownTables([{ entry, compilation, detail }], 'card')]
+      : [],
     right: [
       ...(profile ? [methodSiteTable(profile)] : []),
       correctionTable(profile?.sites.flatMap((site) => site.corrections ?? []) ?? []),
@@ -176,6 +210,7 @@ function listingTable(detail: CompilationDetail): Table {
     ['Label', 'text', (row) => labels.get(row.start)],
     ['Instruction', 'text', (row) => row.text],
     ['Op', 'text', (row) => ops.get(row.start)],
-    ['Executed', 'count', (row) => (detail.heat?.basis === 'measured' ? row.times : null)]
+    ['Executed', 'count', (row) => (detail.heat?.basis === 'measured' ? row.times : null)],
+    ['Est. per call', 'average', (row) => (detail.heat?.basis === 'estimated' ? row.times : null)]
   ])
 }

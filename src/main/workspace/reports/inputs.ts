@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { stat } from 'node:fs/promises'
+import { realpath, stat } from 'node:fs/promises'
 import { extname } from 'node:path'
 import { join } from '../../analysis/join'
 import type { Compilation } from '../../model/compilation'
@@ -39,7 +39,11 @@ export class Inputs {
     const reports: Report[] = []
     const rest: string[] = []
     const lirFiles: string[] = []
-    for (const path of new Set(paths)) {
+    const seen = new Set<string>()
+    for (const path of paths) {
+      const identity = await realpath(path).catch(() => path)
+      if (seen.has(identity)) continue
+      seen.add(identity)
       if (options.watch && !existsSync(path)) {
         options.onNotice?.(`Waiting for ${path}, which does not exist yet.`)
         rest.push(path)

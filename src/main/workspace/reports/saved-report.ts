@@ -1,8 +1,9 @@
 import { extname } from 'node:path'
+import { bareDetail } from '../../analysis/bare-detail'
 import { TextFile } from '../../importers/text-file'
 import { UserError } from '../../model/problem'
 import type { Source } from '../../model/survey'
-import { bareDetail, type Report } from '../../reports/report'
+import type { Report } from '../../reports/report'
 import { attempt } from '../failures'
 
 /** Below the longest string that V8 can make. */
@@ -33,6 +34,6 @@ export async function openSavedReport(file: string): Promise<Report> {
 export function sourceOfReport({ survey, details }: Report): Source {
   return {
     survey: () => survey,
-    detail: async (compilation) => details.get(compilation) ?? bareDetail(compilation, new Uint8Array())
+    detail: async (compilation) => details.get(compilation) ?? bareDetail(compilation.architecture, new Uint8Array())
   }
 }

@@ -76,10 +76,13 @@ export const reportsService = defineService((workspace) => {
     }
     if (scope.kind === 'sources') {
       const source = combine(scope.sourceIds.map((id) => sources.get(id)))
-      return { report: await gatherReport(source, scope.filter, showsCode ? 'lir' : 'none'), focused: false }
+      return {
+        report: await gatherReport(source, scope.filter, showsCode ? 'lir' : 'none', { estimates: format === 'html' }),
+        focused: false
+      }
     }
     const source = onlyMethod(sources.get(scope.sourceId), scope.methodKey)
-    return { report: await gatherReport(source, {}, showsCode ? 'all' : 'none'), focused: true }
+    return { report: await gatherReport(source, {}, showsCode ? 'all' : 'none', { estimates: true }), focused: true }
   }
 
   async function piecesOf({ scope, format, table }: z.infer<typeof EXPORT>): Promise<Iterable<string>> {

@@ -1,10 +1,9 @@
-import { closest } from 'fastest-levenshtein'
 import type { Sides } from '../../analysis/diff/comparison'
 import { compare, type Diff, type Side } from '../../analysis/diff/diff'
 import { filterSurvey, type Filter } from '../../analysis/filter'
-import { UserError } from '../../model/problem'
 import type { Source, Survey } from '../../model/survey'
 import type { FormatName } from '../../reports/formats'
+import { noSuchMethod } from './no-such-method'
 
 /** One side of a comparison, as the user chose it. */
 export interface Choice {
@@ -26,7 +25,7 @@ export function compareChoices({ before, after }: Sides<Choice>, filter: Filter)
     return { name, survey: chosen, detail: (compilation) => source.detail(compilation), isFunction: func !== null }
   }
   const isFocused = Boolean(filter.method ?? before.func ?? after.func)
-  return compare({ before: sideOf(before, after), after: sideOf(after, before) }, isFocused)
+  return compare({ before: sideOf(before, after), after: sideOf(after, before) }, isFocused, filter)
 }
 
 /** Loads the code that the format will show: that of the methods asked for or, in HTML, of the largest changes. */
@@ -44,10 +43,4 @@ export function chooseMethods(survey: Survey, name: string): Survey {
   )
   const methods = exact.length > 0 ? exact : matching.methods.filter(({ method }) => method.language !== 'lir')
   return { ...matching, methods, counters: methods.flatMap((entry) => entry.counters) }
-}
-
-export function noSuchMethod({ methods }: Survey, text: string, place: string): UserError {
-  const members = methods.map(({ method }) => (method.language === 'lir' ? method.name : method.member))
-  const hint = members.length > 0 ? ` The nearest name is "${closest(text, members)}".` : ''
-  return new UserError(`No method in ${place} matches "${text}".${hint}`)
 }

@@ -1,0 +1,84 @@
+import { stripVTControlCharacters } from 'node:util'
+import fc from 'fast-check'
+import { describe, expect, test } from 'vitest'
+import { compare } from '../../src/main/analysis/diff/diff.ts'
+import type { Table } from '../../src/main/reports/outline/outline.ts'
+import { render } from '../../src/main/reports/render.ts'
+import { gatherReport } from '../../src/main/reports/report.ts'
+import { Screen } from '../../src/main/reports/text/screen.ts'
+import { tableLines } from '../../src/main/reports/text/table.ts'
+import { wrap } from '../../src/main/reports/text/wrap.ts'
+import { Inputs } from '../../src/main/workspace/reports/inputs.ts'
+
+test('wrapping keeps to the width, and loses nothing but spaces', () => {
+  const text = fc.string({ unit: fc.constantFrom(...'ab .($😀'), size: 'medium' })
+  const property = fc.property(text, fc.integer({ min: 2, max: 30 }), (text, width) => {
+    const lines = wrap(text, width)
+    expect(lines.filter((line) => line.length > width || !line.isWellFormed())).toEqual([])
+    expect(lines.join('').replaceAll(' ', '')).toBe(text.replaceAll(' ', ''))
+  })
+  fc.assert(property, { seed: 1, numRuns: 500 })
+})
+
+describe('a table', () => {
+  const table: Table = {
+    id: '',
+    title: 'Methods',
+    chart: 'Bytes',
+    columns: [
+      { title: 'Method', kind: 'text' },
+      { title: 'Bytes', kind: 'count' },
+      { title: 'Instructions', kind: 'count' },
+      { title: 'Why', kind: 'text' }
+    ],
+    rows: [['demo.Workload.mega(Workload$Shape)', 1241, 49, 'changed receiver order']]
+  }
+  const linesAt = (width?: number) => [...tableLines(table, 9, new Screen({ width }))].join('').split('\n').slice(1, -1)
+
+  test.each([undefined, 81])('has a line a row in %s columns', (width) => {
+    expect(linesAt(width)).toEqual([
+      '  Method                              Bytes  Instructions  Why',
+      '  demo.Workload.mega(Workload$Shape)  1,241            49  changed receiver order'
+    ])
+  })
+
+  test('moves its last text beneath the row', () => {
+    expect(linesAt(80)).toEqual([
+      '  Method                              Bytes  Instructions',
+      '  demo.Workload.mega(Workload$Shape)  1,241            49',
+      '      Why: changed receiver order'
+    ])
+  })
+
+  test('wraps its names, and says which columns it dropped', () => {
+    expect(linesAt(40)).toEqual([
+      '  Method                           Bytes',
+      '  demo.Workload.mega               1,241',
+      '    (Workload$Shape)',
+      '      Why: changed receiver order',
+      '  A wider window or a pipe adds:',
+      '  Instructions'
+    ])
+  })
+})
+
+test.each([60, 80, 120])('reports and comparisons fit %i columns, with colour or without', async (width) => {
+  const inputs = await Promise.all(
+    [['resources/sample-dump', 'test/fixtures/dart'], ['test/fixtures/graal']].map((paths) => Inputs.open(paths))
+  )
+  const sources = await Promise.all(inputs.map((each) => each.snapshot()))
+  const [before, after] = sources.map(({ survey, detail }) => ({ name: 'side', survey: survey(), detail }))
+  const { comparison, loadCode } = await compare({ before, after }, true)
+  for (const change of comparison.methods) await loadCode(change)
+
+  for (const subject of [{ comparison }, { report: await gatherReport(sources[0], {}, 'none') }]) {
+    const print = async (colour: boolean) =>
+      [...(await render({ ...subject, focused: true }, 'text', { width, colour }))].join('')
+    const [plain, coloured] = [await print(false), await print(true)]
+    expect(plain).toContain('mega')
+    expect(plain.split('\n').filter((line) => line.length > width)).toEqual([])
+    expect(coloured).not.toBe(plain)
+    expect(stripVTControlCharacters(coloured)).toBe(plain)
+  }
+  await Promise.all(inputs.map((each) => each.close()))
+})
