@@ -7,8 +7,6 @@ files:
   - resources
   - LICENSE
   - '!**/*.{map,d.ts,d.cts,d.mts}'
-  # The main process imports echarts by its modules; these are the same code again, bundled for pages.
-  - '!node_modules/{echarts,zrender}/dist'
 
 # A native module cannot be loaded from an archive, and the sample dump is watched like any folder.
 asarUnpack:

@@ -85,7 +85,7 @@ export async function launchBrowser(
 }
 
 /** What a test does in either host. */
-async function drive(page: Page, size = { width: 1280, height: 800 }) {
+export async function drive(page: Page, size = { width: 1280, height: 800 }) {
   const errors: string[] = []
   page.on('pageerror', (error) => errors.push(error.message))
   page.on('console', (message) => message.type() === 'error' && errors.push(message.text()))
