@@ -10,10 +10,18 @@ type Compute = (name: NodeName, ...inputs: (Operand | bigint | number)[]) => Ope
 
 const DIVISIONS: ReadonlySet<NodeName> = new Set(['div', 'rem', 'udiv', 'urem'])
 
+/** By dividend, its last quotient in this block, so that `rem` and `div` of one value multiply once. */
+type Quotients = Map<Operand | null, { divisor: bigint; isSigned: boolean; quotient: Operand }>
+
 export function reduceDivisions(graph: Graph): void {
   for (const block of graph.blocks) {
-    if (block.nodes.some(dividesByLiteral))
-      block.nodes = block.nodes.flatMap((node) => (dividesByLiteral(node) ? reduce(graph, node) : node))
+    if (!block.nodes.some(dividesByLiteral)) continue
+    const quotients: Quotients = new Map()
+    block.nodes = block.nodes.flatMap((node) => {
+      const nodes = dividesByLiteral(node) ? reduce(graph, node, quotients) : node
+      quotients.delete(node.result)
+      return nodes
+    })
   }
 }
 
@@ -22,7 +30,7 @@ function dividesByLiteral({ name, inputs }: Node): boolean {
   return !isFloat(inputs[1].type) && (inputs[1].value > 1n || inputs[1].value < -1n)
 }
 
-function reduce(graph: Graph, division: Node): Node[] {
+function reduce(graph: Graph, division: Node, quotients: Quotients): Node[] {
   const { name, source, owner, inputs } = division
   const [dividend, { type }] = inputs
   const literal = (inputs[1] as { value: bigint }).value
@@ -39,9 +47,15 @@ function reduce(graph: Graph, division: Node): Node[] {
   const divisor = !isSigned ? unsigned(literal, type) : literal < 0n ? -literal : literal
   if (name === 'urem' && isPowerOfTwo(divisor)) compute('and', dividend, divisor - 1n)
   else {
-    const quotient = (isSigned ? signedQuotient : unsignedQuotient)(compute, dividend, divisor)
+    const known = quotients.get(dividend)
+    const isKnown = known?.divisor === divisor && known.isSigned === isSigned
+    const quotient = isKnown
+      ? known.quotient
+      : (isSigned ? signedQuotient : unsignedQuotient)(compute, dividend, divisor)
+    quotients.set(dividend, { divisor, isSigned, quotient })
     if (name === 'rem' || name === 'urem') compute('sub', dividend, compute('mul', quotient, divisor))
     else if (isSigned && literal < 0n) compute('neg', quotient)
+    else compute('move', quotient)
   }
   Object.assign(nodes[nodes.length - 1], { id: division.id, result: division.result })
   return nodes

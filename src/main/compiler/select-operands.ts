@@ -2,7 +2,9 @@ import { isFloat } from '../lir/arithmetic'
 import type { Operand } from '../lir/ir'
 import type { Condition } from '../lir/ops'
 import { allowedAt, constraintsOf, fitsImmediate } from './constraints'
+import type { Context } from './context'
 import type { Block, Graph, Node } from './graph'
+import { wideIndexTest } from './wide-indexes'
 
 /** The condition that holds of (b, a) when the key holds of (a, b). */
 const MIRRORED: Record<Condition, Condition | null> = {
@@ -30,7 +32,8 @@ const MAX_STATIC_DISPLACEMENT = 2 ** 28
  * Makes every operand one that its instruction can take: constants become immediates and displacements, or are moved
  * into a register. A comparison, or a check's load, that only feeds the branch after it becomes part of the branch.
  */
-export function selectOperands(graph: Graph): void {
+export function selectOperands(graph: Graph, context: Context): void {
+  const isWideIndex = wideIndexTest(graph, context)
   const reads = new Int32Array(graph.registers.length)
   for (const { nodes } of graph.blocks) {
     for (const { inputs } of nodes) for (const input of inputs) if (input.kind === 'register') reads[input.id]++
@@ -40,7 +43,8 @@ export function selectOperands(graph: Graph): void {
     fuseIntoBranch(block, reads)
     const nodes: Node[] = []
     for (const node of block.nodes) {
-      if (node.addressAt >= 0 || node.inputs.some((input) => input.kind !== 'register')) legalise(graph, node, nodes)
+      if (node.addressAt >= 0 || node.inputs.some((input) => input.kind !== 'register'))
+        legalise(graph, node, nodes, isWideIndex)
       nodes.push(node)
     }
     block.nodes = nodes
@@ -82,7 +86,7 @@ function fuseIntoBranch({ nodes, terminator: branch }: Block, reads: Int32Array)
 }
 
 /** Appends to `before` the nodes that must come before `node`. */
-function legalise(graph: Graph, node: Node, before: Node[]): void {
+function legalise(graph: Graph, node: Node, before: Node[], isWideIndex: (access: Node) => boolean): void {
   const inputs = [...node.inputs]
   const compute = (name: 'move' | 'sext', operand: Operand): Operand => {
     const register = graph.newRegister(name === 'sext' ? 'i64' : operand.type)
@@ -96,7 +100,7 @@ function legalise(graph: Graph, node: Node, before: Node[]): void {
     if (folded !== false && fitsImmediate(folded)) {
       node.displacement = Number(folded)
       inputs.pop()
-    } else if (index?.type === 'i32') inputs[node.addressAt + 1] = compute('sext', index)
+    } else if (index?.type === 'i32' && !isWideIndex(node)) inputs[node.addressAt + 1] = compute('sext', index)
   } else if (inputs.length >= 2 && inputs[0].kind !== 'register' && inputs[1].kind === 'register') {
     const mirrored = node.condition && MIRRORED[node.condition]
     if (mirrored || constraintsOf(node).commutes) {

@@ -1,0 +1,61 @@
+// The same generated program in LIR and in C: one statement for each op.
+
+const BINARY = { add: '+', sub: '-', mul: '*', and: '&', or: '|', xor: '^' }
+const SHIFTS = { shl: '<<', sar: '>>' }
+const CONDITIONS = { lt: '<', gt: '>', eq: '==', ne: '!=' }
+const VARIABLES = 12
+
+export interface Shape {
+  functions: number
+  /** In each function. */
+  blocks: number
+  /** In each block, besides its terminator. */
+  ops: number
+}
+
+/** Functions of arithmetic, forward branches, loops and calls, over more variables than stay in registers at a call. */
+export function generateProgram({ functions, blocks, ops }: Shape) {
+  let state = 1
+  const below = (bound: number) => (state = (state * 48271) % 0x7fffffff) % bound
+  const pick = (table: Record<string, string>) => Object.entries(table)[below(Object.keys(table).length)]
+  const variable = () => `v${below(VARIABLES)}`
+  const lir: string[] = []
+  const c: string[] = []
+  const write = (inLir: string, inC: string) => lir.push(inLir) + c.push(inC)
+
+  function writeOp(func: number) {
+    const [result, left, right] = [variable(), variable(), below(3) ? variable() : below(1000)]
+    const kind = below(40)
+    if (kind === 0 && func > 0) {
+      const call = `f${below(func)}(${left}, ${right})`
+      return write(`  ${result} = call ${call}`, `  ${result} = ${call};`)
+    }
+    const [name, sign] = pick(kind < 6 ? SHIFTS : BINARY)
+    const second = kind < 6 ? 1 + below(20) : right
+    write(`  ${result} = ${name} ${left}, ${second}`, `  ${result} = ${left} ${sign} ${second};`)
+  }
+
+  for (let func = 0; func < functions; func++) {
+    write(`func f${func}(v0: i64, v1: i64) -> i64 {`, `long f${func}(long v0, long v1) {`)
+    write('entry:', '')
+    for (let v = 2; v < VARIABLES; v++) write(`  v${v} = add v${v - 1}, ${v}`, `  long v${v} = v${v - 1} + ${v};`)
+    write('  jump b0', '')
+    for (let block = 0; block < blocks; block++) {
+      write(`b${block}:`, `b${block}:`)
+      for (let op = 0; op < ops; op++) writeOp(func)
+      const [[name, sign], left, right] = [pick(CONDITIONS), variable(), variable()]
+      const target = block % 4 === 3 ? block - 2 : Math.min(blocks, block + 2)
+      write(
+        `  branch ${name} ${left}, ${right}, b${target}, b${block + 1}`,
+        `  if (${left} ${sign} ${right}) goto b${target};`
+      )
+    }
+    write(`b${blocks}:`, `b${blocks}:`)
+    write('  return v0', '  return v0;')
+    write('}', '}')
+  }
+  return { lir: lir.join('\n') + '\n', c: c.join('\n') + '\n' }
+}
+
+/** A function of this shape has 150 lines. */
+export const TYPICAL = { blocks: 9, ops: 13 }
