@@ -1,10 +1,14 @@
 import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { closeSync, mkdirSync, openSync, readFileSync, writeFileSync } from 'node:fs'
+import { appendFileSync, closeSync, mkdirSync, openSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
 import { DumpIndex } from '../../src/main/workspace/dumps/dump-index'
 import { codeRecord, folderWith } from '../support/dumps'
+
+const CORPUS = join(import.meta.dirname, '../../../shared/corpus')
+const PIECES = 30
 
 /** It stops for input half way, so that the log can be seen while it grows. */
 const PROGRAM = `
@@ -61,6 +65,33 @@ test('a real JVM writes into a watched folder, twice', async () => {
     keys.push(twice().map(({ key }) => key))
   }
   expect(keys[1]).toEqual(keys[0])
+})
+
+test.each([
+  'hotspot17/before.log',
+  'hotspot25/log-compilation.xml',
+  'graal11/before/method-data.log',
+  'graal11/counters/before.txt',
+  'graal11/counters/before.csv',
+  'graal11/counters/snippets.txt',
+  'dart3/before/jit-disassembly.txt',
+  'dart3/before/aot-stats.txt',
+  'dart3/before/aot-sizes.json'
+])('%s, written in pieces, raises no alarm and ends as if read at once', async (name) => {
+  const whole = readFileSync(join(CORPUS, name))
+  const cuts = fc.sample(fc.noBias(fc.nat(whole.length)), { seed: 4, numRuns: PIECES }).sort((a, b) => a - b)
+  const folder = folderWith()
+  const [growing, atOnce] = [new DumpIndex(), new DumpIndex()]
+  await growing.add(folder)
+  for (const [piece, end] of [...cuts, whole.length].entries()) {
+    appendFileSync(join(folder, 'dump'), whole.subarray(cuts[piece - 1] ?? 0, end))
+    await growing.refresh()
+    const damage = growing.survey().problems.filter(({ line }) => line !== null)
+    expect(damage, `after ${end} bytes`).toEqual([])
+  }
+  await atOnce.add(folder)
+  expect(atOnce.survey().files).toHaveLength(1)
+  expect(growing.survey()).toEqual(atOnce.survey())
 })
 
 test('no file of a burst of 5,000 is missed', async () => {

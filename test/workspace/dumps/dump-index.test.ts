@@ -1,4 +1,14 @@
-import { appendFileSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import {
+  appendFileSync,
+  chmodSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync
+} from 'node:fs'
 import { basename, join, relative } from 'node:path'
 import { FSWatcher } from 'chokidar'
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest'
@@ -190,6 +200,39 @@ describe('watching', () => {
     expect(reads.toSorted()).toEqual(names.map((name) => `${name} afresh`))
     for (const name of names) rmSync(join(folder, name))
     await shows()
+  })
+
+  test('a log that has only begun is not blamed until it has rested', async () => {
+    const log = join(folderWith({ log: 'OpenJDK 64-Bit Server VM warning: PrintAssembly is enabled\n' }), 'log')
+    const now = vi.spyOn(Date, 'now').mockReturnValue(statSync(log).mtimeMs)
+    onTestFinished(() => now.mockRestore())
+    const { index } = await watch(log)
+    expect(problems(index)).toEqual([])
+    let announced: string[] = []
+    index.on('change', () => (announced = problems(index)))
+    now.mockRestore()
+    await expect.poll(() => announced, { timeout: 30_000 }).toEqual([expect.stringContaining('no compiled method')])
+  })
+
+  test('what may not be read is named, and taken up once it may', async () => {
+    // Reading something first loads the importers, and nothing is closed to the superuser.
+    await watch(folderWith({ log: codeRecord('any') }))
+    if (process.geteuid?.() === 0) {
+      process.seteuid?.(65_534)
+      onTestFinished(() => process.seteuid?.(0))
+    }
+    const folder = folderWith({ secret: codeRecord('secret'), 'locked/log': codeRecord('locked') })
+    for (const name of ['secret', 'locked']) chmodSync(join(folder, name), 0)
+    const { index, shows } = await watch(folder)
+    expect(problems(index)).toEqual([
+      'locked: You have no permission to read this folder.',
+      'secret: You have no permission to read this file.'
+    ])
+    for (const name of ['secret', 'locked']) chmodSync(join(folder, name), 0o700)
+    await shows('locked', 'secret')
+    await expect.poll(() => problems(index), { timeout: 30_000 }).toEqual([])
+    writeFileSync(join(folder, 'locked/more'), codeRecord('more'))
+    await shows('locked', 'more', 'secret')
   })
 
   test('reports and temporary files in the folder are no news', async () => {

@@ -5,31 +5,44 @@ import { Compactor } from './compact'
 import { withPackedSites } from './packed-sites'
 import type { Reading, ReadJob } from './read-files'
 
+/** Opening a file takes as long as reading this much of a log. */
+const OPENING_BYTES = 8192
+/** Most of a `.cfg` file is phases, which are skipped until its method is opened. */
+const CFG_SHARE = 1 / 15
+
+const UNREAD = { version: null, resume: null }
+
 /** What is known of one file, as it is read, grows and is written anew. */
 export class DumpFile {
   /** The opened paths that it lies under. */
   readonly roots = new Set<object>()
-  /** These three are as the file was last found, which may be ahead of what has been read. */
+  /** These four are as the file was last found, which may be ahead of what has been read. */
   identity = ''
   version = ''
   sizeBytes = 0
+  modifiedTime = 0
   /** `other` until some reading says otherwise. */
   kind: ImportResult['kind'] = 'other'
   private kept: Contents
   private tail: Contents
   private whole: Contents | null = null
-  private job: ReadJob
-  /** Set from a reading's first part to its end. */
+  private known: Pick<ReadJob, 'version' | 'resume'> = UNREAD
+  private isAmidParts = false
+  /** Lasts for one frugal reading. */
   private compactor: Compactor | null = null
 
   constructor(readonly path: string) {
     this.kept = this.tail = emptyContents(path)
-    this.job = { path, version: null, resume: null }
   }
 
   get unreadBytes(): number {
-    const readBytes = this.job.resume?.sizeBytes ?? 0
+    const readBytes = this.known.resume?.sizeBytes ?? 0
     return this.sizeBytes >= readBytes ? this.sizeBytes - readBytes : this.sizeBytes
+  }
+
+  /** A guess at the time and memory that the next reading takes, in bytes of a log. */
+  get cost(): number {
+    return OPENING_BYTES + this.unreadBytes * (this.path.endsWith('.cfg') ? CFG_SHARE : 1)
   }
 
   get isEmpty(): boolean {
@@ -46,9 +59,10 @@ export class DumpFile {
     return this.whole
   }
 
-  startReading(): ReadJob {
-    this.compactor = null
-    return this.job
+  startReading(frugal: boolean): ReadJob {
+    this.isAmidParts = false
+    this.compactor = frugal ? new Compactor() : null
+    return { path: this.path, frugal, ...this.known }
   }
 
   take(reading: Extract<Reading, { type: 'part' | 'finished' }>): void {
@@ -62,7 +76,7 @@ export class DumpFile {
     this.compactor = null
     this.tail = tail
     this.kind = kind
-    this.job = { path: this.path, version: kind === 'unreadable' ? null : reading.version, resume }
+    this.known = { version: kind === 'unreadable' ? null : reading.version, resume }
   }
 
   fail(message: string): void {
@@ -72,14 +86,14 @@ export class DumpFile {
   }
 
   private append(contents: Contents, resumed: boolean, packedSites: Uint8Array[] | null = null): void {
-    if (!this.compactor) {
-      this.compactor = new Compactor()
+    if (!this.isAmidParts) {
+      this.isAmidParts = true
       this.tail = emptyContents(this.path)
       if (!resumed) this.kept = emptyContents(this.path)
       // Should this reading be cut short, the old resume point would bring its parts a second time.
-      this.job = { path: this.path, version: null, resume: null }
+      this.known = UNREAD
     }
-    this.compactor.compact(contents)
+    this.compactor?.compact(contents)
     if (packedSites) contents.profiles = withPackedSites(contents.profiles, packedSites)
     appendContents(this.kept, contents)
     this.whole = null

@@ -42,10 +42,12 @@ export interface IndexEvents {
   idle: []
 }
 
-/** Up to here, starting threads takes longer than they save. */
-const SMALL_INPUT_BYTES = 32 * 2 ** 20
-const HUGE_INPUT_BYTES = 2 ** 30
+/** Up to this `cost` of the files, starting threads takes longer than they save. */
+const SMALL_COST = 12 * 2 ** 20
+const HUGE_COST = 2 ** 29
 const PROGRESS_MILLISECONDS = 100
+/** A file that gives nothing is taken to be in the making until it has rested for this long. */
+const RESTING_MILLISECONDS = 3000
 
 /** The dumps under some files and folders, joined. Paths keep the spelling in which they were added. */
 export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
@@ -60,6 +62,7 @@ export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
   private joined: Survey | null = null
   private joinMilliseconds = 0
   private readonly changes = new Deadline(() => this.emit('change'))
+  private readonly rested = new Deadline(() => this.changed())
   private progressTime = 0
 
   constructor(private readonly options: IndexOptions = {}) {
@@ -69,7 +72,7 @@ export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
     const reservedLanes = options.watch ? 1 : 0
     this.ignored = new Set(options.ignore?.map((path) => resolve(path)))
     this.workers = options.readers ?? new WorkerReaders(options.watch)
-    this.queue = new ReadQueue((totalBytes) => this.prepareFor(totalBytes), reservedLanes, {
+    this.queue = new ReadQueue((cost) => this.prepareFor(cost), reservedLanes, {
       updated: (file, wasDump) => {
         if (wasDump || file.kind !== 'other' || this.isNamed(file.path)) this.changed()
       },
@@ -155,6 +158,7 @@ export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
     await this.settled()
     await this.workers.close()
     this.changes.cancel()
+    this.rested.cancel()
   }
 
   private open(roots: Map<string, Root>, spelling: string): void {
@@ -204,13 +208,22 @@ export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
     const contentsOf = (list: DumpFile[]): DumpFile['contents'][] =>
       list.filter((file) => !file.isEmpty).map((file) => file.contents)
     const survey = this.joiner.join(contentsOf(files), contentsOf(attached), [...this.roots.keys()])
-    const empty = [...new Set([...files, ...attached])].filter((file) => file.isEmpty)
+    const empty = [...new Set([...files, ...attached])].filter(
+      (file) => file.isEmpty && (file.kind !== 'other' || this.isNamed(file.path))
+    )
+    const finished = empty.filter((file) => !this.mayBeInTheMaking(file))
+    if (finished.length < empty.length) this.rested.within(RESTING_MILLISECONDS)
     const problems = [
       ...this.allRoots().flatMap((root) => this.problemsOf(root)),
       ...problemsOfCancelledFiles(this.queue.cancelled),
-      ...problemsOfEmptyFiles(empty.filter((file) => file.kind !== 'other' || this.isNamed(file.path)))
+      ...problemsOfEmptyFiles(finished)
     ]
     return { ...survey, problems: [...problems, ...survey.problems] }
+  }
+
+  private mayBeInTheMaking({ kind, modifiedTime }: DumpFile): boolean {
+    const isFresh = Math.abs(Date.now() - modifiedTime) < RESTING_MILLISECONDS
+    return Boolean(this.options.watch) && isFresh && kind !== 'unreadable'
   }
 
   private problemsOf(root: Root): Problem[] {
@@ -239,14 +252,14 @@ export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
     return this.roots.has(path) || this.attachments.has(path)
   }
 
-  private prepareFor(totalBytes: number): Readers {
+  private prepareFor(cost: number): Readers {
     // V8 lets garbage grow to several times the live data, which for a huge index is gigabytes.
-    if (totalBytes > HUGE_INPUT_BYTES) setFlagsFromString('--heap-growing-percent=25')
-    return this.readersFor(totalBytes)
+    if (cost > HUGE_COST) setFlagsFromString('--heap-growing-percent=25')
+    return this.readersFor(cost)
   }
 
-  private readersFor(totalBytes: number): Readers {
-    return this.options.watch || this.options.readers || totalBytes > SMALL_INPUT_BYTES ? this.workers : THIS_THREAD
+  private readersFor(cost: number): Readers {
+    return this.options.watch || this.options.readers || cost > SMALL_COST ? this.workers : THIS_THREAD
   }
 
   private changed(): void {

@@ -1,6 +1,7 @@
 import { basename, dirname, join } from 'node:path'
 import { z } from 'zod'
 import { compareText, groupBy } from '../../analysis/collections'
+import { countedInvocations } from '../../analysis/estimate'
 import { isLibraryCode, methodTest } from '../../analysis/filter'
 import { type CompilationChoice, findCompilation } from '../../analysis/selection'
 import type { Basis, Compilation } from '../../model/compilation'
@@ -145,13 +146,11 @@ function labelOf({ method }: MethodEntry): string {
 
 /** A profile stops counting once the top tier takes over, so an estimate is multiplied only by counted invocations. */
 function figuresOf(entry: Pick<MethodEntry, 'counters' | 'profile'>, compilation: Compilation | undefined): Figures {
-  const counter = entry.counters.find(({ group }) => group === 'METHOD_INVOCATION_COUNTER')
-  const counted = counter ? Number(counter.value) : null
   const weight = compilation?.weight ?? null
-  const times = weight?.basis === 'estimated' && compilation?.osrBci === null ? counted : null
+  const times = weight?.basis === 'estimated' ? countedInvocations(entry, compilation) : null
   return {
     bytes: compilation?.statistics.totalBytes ?? null,
-    invocations: counted ?? entry.profile?.invocations ?? null,
+    invocations: countedInvocations(entry) ?? entry.profile?.invocations ?? null,
     executed: weight && {
       instructions: weight.instructions * (times ?? 1),
       basis: weight.basis,

@@ -5,11 +5,10 @@ import { Compactor } from './compact'
 import { packSites } from './packed-sites'
 import { versionOf } from './walk'
 
-/** Below this, saving memory is not worth the time. */
-const PACKING_BYTES = 128 * 2 ** 20
-
 export interface ReadJob {
   path: string
+  /** Spend time to save memory. */
+  frugal: boolean
   /** From the last reading: the file's size and times, and where to go on if it has only grown. */
   version: string | null
   resume: ResumePoint | null
@@ -29,7 +28,7 @@ export async function readFiles(
   tell: (reading: Reading) => void | Promise<void>,
   signal?: AbortSignal
 ): Promise<void> {
-  for (const { path, version: known, resume } of jobs) {
+  for (const { path, frugal, version: known, resume } of jobs) {
     const version = currentVersion(path)
     if (version !== null && version === known) {
       await tell({ path, type: 'unchanged' })
@@ -37,20 +36,18 @@ export async function readFiles(
     }
     // Each part is held back until another follows, so that a small file takes a single message.
     let held: Contents | null = null
-    let isHuge = false
     const result = await importFile(path, {
       resume,
       signal,
       onProgress(doneBytes, totalBytes) {
-        isHuge = totalBytes > PACKING_BYTES
         if (doneBytes < totalBytes) void tell({ path, type: 'progress', doneBytes })
       },
       async onBatch(batch, resumed) {
         if (held) {
-          const packedSites = isHuge ? packSites(held.profiles) : null
+          const packedSites = frugal ? packSites(held.profiles) : null
           await tell({ path, type: 'part', contents: held, resumed, packedSites })
         }
-        new Compactor().compact(batch)
+        if (frugal) new Compactor().compact(batch)
         held = batch
       }
     })

@@ -22,6 +22,7 @@ interface Share {
   /** What the file adds to the progress, and how much of that is done. */
   totalBytes: number
   doneBytes: number
+  cost: number
 }
 
 interface Task {
@@ -33,6 +34,8 @@ interface Task {
 /** Small files travel together, up to these bounds; a larger one has a task to itself. */
 const TASK_BYTES = 8 * 2 ** 20
 const TASK_FILES = 64
+/** While the work at hand and the file are both below this, saving memory is not worth the time. */
+const FRUGAL_COST = 128 * 2 ** 20
 
 /** Reads each file that is handed in, never twice at once, and again if it was handed in meanwhile. */
 export class ReadQueue {
@@ -46,11 +49,13 @@ export class ReadQueue {
   private readonly changedMeanwhile = new Set<DumpFile>()
   /** Files that a thread died over. A second death is blamed on the file. */
   private readonly suspects = new WeakSet<DumpFile>()
+  /** Of the files that `progress` counts. */
+  private cost = 0
   private scheduled = false
 
   /** @param reservedLanes Lanes that large files may not take, so that small ones never wait for them. */
   constructor(
-    private readonly chooseReaders: (totalBytes: number) => Readers,
+    private readonly chooseReaders: (cost: number) => Readers,
     private readonly reservedLanes: number,
     private readonly listener: QueueListener
   ) {}
@@ -59,8 +64,9 @@ export class ReadQueue {
     if (this.cancelled.has(file)) return
     if (this.taskOf.has(file)) return void this.changedMeanwhile.add(file)
     this.unqueue(file)
+    this.cost += file.cost
     const totalBytes = file.unreadBytes
-    this.waiting[totalBytes > TASK_BYTES ? 'large' : 'small'].set(file, { totalBytes, doneBytes: 0 })
+    this.waiting[totalBytes > TASK_BYTES ? 'large' : 'small'].set(file, { totalBytes, doneBytes: 0, cost: file.cost })
     this.progress ??= { doneBytes: 0, totalBytes: 0, doneFiles: 0, totalFiles: 0 }
     this.progress.totalBytes += totalBytes
     this.progress.totalFiles++
@@ -97,6 +103,7 @@ export class ReadQueue {
       const share = queue.get(file)
       if (!share || !this.progress) continue
       queue.delete(file)
+      this.cost -= share.cost
       this.progress.totalBytes -= share.totalBytes
       this.progress.totalFiles--
     }
@@ -114,22 +121,27 @@ export class ReadQueue {
 
   private dispatch(): void {
     if (!this.progress) return
-    const readers = this.chooseReaders(this.progress.totalBytes)
+    const readers = this.chooseReaders(this.cost)
     while (this.tasks.size < readers.lanes) {
       const largeTasks = [...this.tasks].filter((task) => task.isLarge).length
       const isLarge = this.waiting.large.size > 0 && largeTasks < readers.lanes - this.reservedLanes
       if (!isLarge && this.tasks.size > largeTasks && !fillsTask(this.waiting.small)) break
-      const files = takeShares(isLarge ? this.waiting.large : this.waiting.small)
+      const files = isLarge ? takeCostliest(this.waiting.large) : takeSome(this.waiting.small)
       if (files.size === 0) break
       void this.run({ files, isLarge, abort: new AbortController() }, readers)
     }
-    if (this.tasks.size === 0) this.progress = null
+    if (this.tasks.size === 0) {
+      this.progress = null
+      this.cost = 0
+    }
     this.listener.progressed()
   }
 
   private async run(task: Task, readers: Readers): Promise<void> {
     const byPath = new Map(Array.from(task.files.keys(), (file) => [file.path, file]))
-    const jobs = Array.from(task.files.keys(), (file) => file.startReading())
+    const jobs = Array.from(task.files.keys(), (file) =>
+      file.startReading(Math.max(this.cost, file.sizeBytes) > FRUGAL_COST)
+    )
     this.tasks.add(task)
     for (const file of task.files.keys()) this.taskOf.set(file, task)
     const tell = (reading: Reading): void => {
@@ -199,7 +211,14 @@ function fillsTask(queue: ReadonlyMap<DumpFile, Share>): boolean {
   return queue.size >= TASK_FILES || sumBy([...queue.values()], (share) => share.totalBytes) > TASK_BYTES / 4
 }
 
-function takeShares(queue: Map<DumpFile, Share>): Map<DumpFile, Share> {
+/** The longest task must not be the last, or the other threads stand idle. */
+function takeCostliest(queue: Map<DumpFile, Share>): Map<DumpFile, Share> {
+  const costliest = [...queue].reduce((most, each) => (each[1].cost > most[1].cost ? each : most))
+  queue.delete(costliest[0])
+  return new Map([costliest])
+}
+
+function takeSome(queue: Map<DumpFile, Share>): Map<DumpFile, Share> {
   const taken = new Map<DumpFile, Share>()
   let bytes = 0
   for (const [file, share] of queue) {

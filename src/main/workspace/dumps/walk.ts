@@ -11,6 +11,7 @@ import { isInside } from '../path-guard'
 export interface FoundFile {
   path: string
   sizeBytes: number
+  modifiedTime: number
   /** The same for all paths that reach one file in one folder, through whatever links. */
   identity: string
   version: string
@@ -35,7 +36,11 @@ export function isNeverADump(path: string): boolean {
 export function identify(path: string, stats: Stats): FoundFile {
   // A pipe has no real path.
   const identity = stats.isFile() ? `${realpath(dirname(path))}\0${realpath(path)}` : path
-  return { path, sizeBytes: stats.size, identity, version: versionOf(stats) }
+  return foundFile(path, stats, identity)
+}
+
+function foundFile(path: string, stats: Stats, identity: string): FoundFile {
+  return { path, sizeBytes: stats.size, modifiedTime: stats.mtimeMs, identity, version: versionOf(stats) }
 }
 
 /** Changes whenever reading the file could give something else. */
@@ -70,9 +75,6 @@ export async function walk(root: string): Promise<Listing> {
   const visited = new Set<string>()
   const folders = [root]
   const linkedFolders: string[] = []
-  const complain = (path: string, error: unknown): void => {
-    if (!isMissing(error)) problems.push(problemOf(path, error))
-  }
 
   async function visit(folder: string): Promise<void> {
     const loop = folder === root ? null : problemOfLoop(folder)
@@ -94,14 +96,19 @@ export async function walk(root: string): Promise<Listing> {
       if (stats.isDirectory()) (entry.isSymbolicLink() ? linkedFolders : folders).push(path)
       if (!stats.isFile()) return
       const real = entry.isSymbolicLink() ? realpath(path) : join(realFolder, entry.name)
-      files.push({ path, sizeBytes: stats.size, identity: `${realFolder}\0${real}`, version: versionOf(stats) })
+      files.push(foundFile(path, stats, `${realFolder}\0${real}`))
     } catch (error) {
-      complain(path, error)
+      if (!isMissing(error)) problems.push(problemOf(path, error))
     }
   }
 
   for (let folder; (folder = folders.pop() ?? linkedFolders.pop()) !== undefined;) {
-    await visit(folder).catch(complain.bind(null, folder))
+    try {
+      await visit(folder)
+    } catch (error) {
+      const problem = problemOf(folder, error)
+      if (!isMissing(error)) problems.push({ ...problem, message: problem.message.replace(/\bfile\b/, 'folder') })
+    }
   }
   return { files, problems: problems.sort((a, b) => compareText(a.file, b.file)) }
 }

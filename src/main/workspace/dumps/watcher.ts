@@ -3,7 +3,7 @@
  * events through the thread pool one by one, and list the whole folder for each that is gone by then, so that a burst
  * of thousands takes minutes. It asks whether to ignore each file that it hears of, and that question is the event.
  */
-import { existsSync, lstatSync } from 'node:fs'
+import { existsSync, lstatSync, opendirSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import type { FSWatcher } from 'chokidar'
 import { isInside } from '../path-guard'
@@ -24,6 +24,8 @@ export class Watcher {
   private chokidar: FSWatcher | null = null
   /** The folders and links that chokidar knows, and so must see go. */
   private readonly followed = new Set<string>()
+  /** Folders that could not be watched for want of permission. */
+  private readonly locked = new Set<string>()
   private isReady = false
   private polling = false
   private closed = false
@@ -70,6 +72,7 @@ export class Watcher {
   private async stop(): Promise<void> {
     this.isReady = false
     this.followed.clear()
+    this.locked.clear()
     // A watcher that is closed early never gets ready.
     this.stopWaiting()
     await this.chokidar?.close()
@@ -82,6 +85,7 @@ export class Watcher {
     // A link to a folder above would bring in all of that folder.
     if (isBranch && !problemOfLoop(path)) {
       this.followed.add(path)
+      if (this.locked.has(path) && isReadable(path)) this.restart()
       return false
     }
     if (this.isReady) this.listener.suspect(path)
@@ -90,10 +94,20 @@ export class Watcher {
 
   /** Any other error is about a path that cannot be read, which a scan reports better. */
   private fail(error: NodeJS.ErrnoException): void {
+    if (error.code === 'EACCES' && error.path && !isReadable(error.path)) this.locked.add(resolve(error.path))
     if (this.polling || !OUT_OF_WATCHES.includes(error.code ?? '')) return this.listener.suspect(this.root)
     this.polling = true
     this.listener.ranOutOfWatches()
     this.restart()
+  }
+}
+
+function isReadable(folder: string): boolean {
+  try {
+    opendirSync(folder).closeSync()
+    return true
+  } catch {
+    return false
   }
 }
 
