@@ -4,6 +4,7 @@ import PatchesPane from './run/PatchesPane.vue'
 import RunPane from './run/RunPane.vue'
 import ComparePane from './panes/ComparePane.vue'
 import CountersPane from './panes/CountersPane.vue'
+import FindingsPane from './panes/FindingsPane.vue'
 import FoldersPane from './panes/FoldersPane.vue'
 import GraphPane from './panes/GraphPane.vue'
 import MachineCodePane from './panes/MachineCodePane.vue'
@@ -43,6 +44,7 @@ export const PANES: readonly Pane[] = [
   { id: 'statistics', title: 'Code statistics', area: 'statistics', component: StatisticsPane },
   { id: 'profile', title: 'Method profile', area: 'profile', component: ProfilePane },
   { id: 'run', title: 'Run', area: 'results', component: RunPane, withDumps: 'yields' },
+  { id: 'findings', title: 'Findings', area: 'results', component: FindingsPane },
   { id: 'counters', title: 'Counters', area: 'results', component: CountersPane },
   { id: 'patches', title: 'Patches', area: 'results', component: PatchesPane, withDumps: 'yields' },
   { id: 'problems', title: 'Problems', area: 'results', component: ProblemsPane },

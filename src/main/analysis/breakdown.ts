@@ -1,5 +1,4 @@
 import type { Basis, CompilationDetail, Heat } from '../model/compilation'
-import type { Counter } from '../model/profile'
 import { CATEGORY_GROUPS, countCategories, parseCategory } from '../x64/categories'
 import { isX86 } from '../x64/decoder'
 import { placeInstructions, type PlacedInstruction } from './placement'
@@ -86,10 +85,4 @@ function costOf<Key>(table: Map<Key, Cost>, key: Key | null | undefined): Cost {
   let cost = table.get(key)
   if (!cost) table.set(key, (cost = { bytes: 0, count: 0, executed: null }))
   return cost
-}
-
-/** How often Graal's `LIRProfileMethods` saw a method entered: what turns an estimate per invocation into a total. */
-export function measuredInvocations(counters: readonly Counter[]): number | null {
-  const counter = counters.findLast(({ group }) => group === 'METHOD_INVOCATION_COUNTER')
-  return counter ? Number(counter.value) : null
 }

@@ -60,6 +60,11 @@ export async function gatherReport(
   return { survey, filter, details, run: null, trials: [], patches: [], baseline: null }
 }
 
+function nullIfUserError(error: unknown): null {
+  if (error instanceof UserError) return null
+  throw error
+}
+
 /** Dart's sizes file has nothing but sizes. */
 export function mayHaveDetail({ origin }: Compilation): boolean {
   return origin.format !== 'dart-sizes'

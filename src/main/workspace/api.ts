@@ -3,6 +3,7 @@ import { languageService } from './authoring/language-service'
 import { documentsService } from './documents/service'
 import { dumpsService } from './dumps/service'
 import { filesService } from './files-service'
+import { findingsService } from './findings-service'
 import { frameService } from './frame-service'
 import { inspectionService } from './inspection/service'
 import { reportsService } from './reports/service'
@@ -14,6 +15,7 @@ const SERVICES = {
   reports: reportsService,
   dumps: dumpsService,
   inspection: inspectionService,
+  findings: findingsService,
   documents: documentsService,
   language: languageService,
   authoring: authoringService,

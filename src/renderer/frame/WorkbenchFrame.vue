@@ -7,6 +7,7 @@ import { startAuthoring } from '../editor/authoring'
 import { PANES } from '../panes'
 import RunToolbar from '../run/RunToolbar.vue'
 import { useFocus } from '../stores/focus'
+import { useFindings } from '../stores/findings'
 import { useProblems } from '../stores/problems'
 import ContextMenu from '../ui/ContextMenu.vue'
 import DialogHost from '../ui/DialogHost.vue'
@@ -22,6 +23,7 @@ const COMPONENTS = { pane: PaneHost as Component as VueComponent }
 startAuthoring()
 installCommands(COMMAND_SETS)
 useProblems()
+useFindings()
 
 const focus = useFocus()
 watch(

@@ -1,6 +1,6 @@
 import type { MethodEntry, Survey } from '../../model/survey'
 import { compareText } from '../collections'
-import { isLibraryCode } from '../filter'
+import { isLibraryCode, type Filter } from '../filter'
 import { findCompilation, type Selection } from '../selection'
 import type { Finding, RuleId } from './finding'
 import { RULES } from './rules'
@@ -21,14 +21,14 @@ const RULE_IDS = Object.keys(RULES) as RuleId[]
 const known = new WeakMap<MethodEntry, readonly Finding[]>()
 
 /** The user's own methods come before those of the VM's libraries, and within each the higher score. */
-export function findingsOf({ methods }: Survey): Findings {
+export function findingsOf({ methods }: Survey, { hideLibraries }: Pick<Filter, 'hideLibraries'> = {}): Findings {
   const hasCode = methods.some(({ compilations }) => compilations.length > 0)
   const own: Finding[] = []
   const ofLibraries: Finding[] = []
   for (const entry of methods) {
     const isLibrary = isLibraryCode(entry.method)
     // A VM prints the profiles of all that it ran, its own compiler too, whichever code was asked for.
-    if (isLibrary && hasCode && entry.compilations.length === 0) continue
+    if (isLibrary && (hideLibraries || (hasCode && entry.compilations.length === 0))) continue
     let found = known.get(entry)
     if (!found) known.set(entry, (found = judge(entry)))
     for (const finding of found) (isLibrary ? ofLibraries : own).push(finding)

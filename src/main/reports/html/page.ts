@@ -104,9 +104,8 @@ function tableOf(table: Table, top: number, bytes: number, cardCount = 0): Marku
 <tbody>${body}</tbody>${total && markup`<tfoot>${rowOf(total)}</tfoot>`}</table></div>${leftOut(table.rows.length - body.length, 'rows')}`
 }
 
-function cellOf(cell: Cell, kind: ColumnKind, card = -1): Markup {
+function cellOf(cell: Cell, kind: ColumnKind): Markup {
   const text = formatCell(cell, kind)
-  if (card >= 0) return markup`<td class="t"><a href="#card-${card}">${text}</a>`
   if (kind === 'text') return markup`<td class="t">${text}`
   if (kind === 'change' && Number(cell)) return markup`<td class="${Number(cell) > 0 ? 'up' : 'down'}">${text}`
   return markup`<td>${text}`
@@ -116,7 +115,7 @@ function cardOf({ title, summary, left, right, code }: Card, index: number, isOp
   const column = (tables: Table[]): Markup =>
     markup`<div>${tables.filter(isShown).map((table) => markup`<h3>${table.title}</h3>${tableOf(table, MAX_CARD_ROWS, MAX_BYTES_OF_CARDS / 10)}`)}</div>`
   return markup`<details id="method-${index}" ${isOpen && 'open'}><summary><b>${title}</b> <span>${summary}</span></summary>
-<div class="columns" id="card-${index}">${column(left)}${column(right)}</div>${code && codeOf(code)}</details>\n`
+<div class="columns">${column(left)}${column(right)}</div>${code && codeOf(code)}</details>\n`
 }
 
 function codeOf(code: readonly CodeRow[]): Markup {

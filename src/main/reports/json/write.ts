@@ -153,6 +153,7 @@ function detailJson(
     category,
     { total: executed ?? 0, ops: counts(byTag), blocks: counts(byBlock), lines: counts(byLine) }
   ])
+  const estimate = heat?.basis === 'estimated' ? breakDown(detail) : undefined
   return {
     code,
     executed: executed.length > 0 ? Object.fromEntries(executed) : undefined,

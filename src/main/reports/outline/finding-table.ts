@@ -5,12 +5,10 @@ import { tabulate, type Table } from './outline'
 
 /** @param carded The keys of the methods that the first cards show. */
 export function findingTable({ findings, omitted }: Findings, carded: readonly string[]): Table {
-  const note = omitted > 0 ? `Without ${quantity(omitted, 'lesser finding')}, which a filter brings out.` : undefined
+  const note = `The most important first${omitted > 0 ? `; ${quantity(omitted, 'lesser one')} left out` : ''}.`
   const hasManyRuns = new Set(findings.map(({ run }) => run)).size > 1
-  const ranked = findings.map((finding, index) => ({ ...finding, rank: index + 1 }))
   const cards = findings.map(({ methodKey }) => carded.indexOf(methodKey))
-  return tabulate({ id: 'findings', title: 'Findings', note, cards }, ranked, [
-    ['Rank', 'id', (finding) => finding.rank],
+  return tabulate({ id: 'findings', title: 'Findings', note, cards }, findings, [
     ['Finding', 'text', (finding) => finding.title],
     ['Method', 'text', (finding) => finding.method],
     ['Run', 'text', (finding) => (hasManyRuns ? basename(finding.run) : null)],

@@ -24,8 +24,6 @@ export interface Table {
   chart?: string
   /** For each row, the index of the card that tells more. */
   cards?: number[]
-  /** For each row, the index of the card that its `Method` cell leads to. */
-  cards?: number[]
   /** By default it is shown everywhere. */
   shown?: 'in-html' | 'on-request'
 }

@@ -49,6 +49,8 @@ export function outlineSurvey({ survey, filter, details }: Report): Outline {
   // The card of a single compilation says the same.
   const shown = filter.method && compiled.length === 1 ? 'on-request' : undefined
   const carded = withFindingsFirst(findings, compiled, uncompiled, compiled.length === 0 || Boolean(filter.method))
+  const positions = new Map(carded.map(({ compilation }, index) => [compilation, index]))
+  const cardsOf = (rows: readonly Compiled[]): number[] => rows.map(({ compilation }) => positions.get(compilation)!)
   const facts = [
     ['Bytes', totals.statistics.totalBytes],
     ['Compilations', compiled.length],
@@ -69,7 +71,12 @@ export function outlineSurvey({ survey, filter, details }: Report): Outline {
         carded.slice(0, findings.findings.length).map(({ entry }) => entry.key)
       ),
       { ...opTable(totals.statistics), shown },
-      { ...methodTable(compiled), cards: [...compiled.keys()] },
+      { ...methodTable(compiled), cards: cardsOf(compiled) },
+      { ...estimateTable(estimates, shown), cards: cardsOf(estimates) },
+      ...estimateBreakdownTables(
+        estimates.map((each) => ({ ...each, detail: details.get(each.compilation) })),
+        'report'
+      ),
       tallyTable({ id: 'mnemonics', title: 'Bytes by mnemonic', shown: 'in-html' }, 'Mnemonic', mnemonics),
       tallyTable({ id: 'snippets', title: 'Snippets', note: 'Each includes those in it.' }, 'Snippet', snippets),
       { ...profileTable(profiles), shown: compiled.length > 0 ? 'in-html' : undefined },

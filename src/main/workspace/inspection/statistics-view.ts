@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import { breakDown, categoriesOf, measuredInvocations, type Breakdown, type Cost } from '../../analysis/breakdown'
+import { breakDown, categoriesOf, type Breakdown, type Cost } from '../../analysis/breakdown'
+import { countedInvocations } from '../../analysis/estimate'
 import { filterSurvey, isLibraryCode } from '../../analysis/filter'
 import type { CompilationChoice } from '../../analysis/selection'
 import { accountOf, sumTallies, totalStatistics, type Account } from '../../analysis/statistics'
@@ -63,8 +64,7 @@ export function methodStatistics(
 ): StatisticsView {
   const { breakdown, categories } = breakDownAny(detail, wanted)
   const { basis, category } = breakdown
-  // An OSR entry is not how the counted invocations came in.
-  const invocations = basis === 'estimated' && compilation.osrBci === null ? measuredInvocations(entry.counters) : null
+  const invocations = basis === 'estimated' ? countedInvocations(entry, compilation) : null
   const scale = (executed: number | null = null): number | null => executed && executed * (invocations ?? 1)
   const costs = COSTS[grouping](breakdown)
   const tallies =

@@ -1,0 +1,37 @@
+import { defineStore } from 'pinia'
+import { watch } from 'vue'
+import type { Finding } from '../../main/analysis/findings/finding'
+import { api } from '../api'
+import { showCount, showPane } from '../frame/layout'
+import { useFetched } from './fetched'
+import { useFocus } from './focus'
+import { useViews } from './views'
+
+const PANE = 'findings'
+
+/** The findings of the source that the panes show. Their number stands on the pane's tab. */
+export const useFindings = defineStore('findings', () => {
+  const focus = useFocus()
+  const views = useViews()
+
+  const { data: found, failure } = useFetched(() => {
+    const { scope } = views
+    return scope && api.findings.list(scope).then((list) => list && { ...list, sourceId: scope.sourceId })
+  })
+  watch(found, () => showCount(PANE, found.value?.findings.length ?? 0))
+
+  /** Shows the method and selects the place, which every pane then scrolls to. */
+  function jump({ methodKey, compilation, selection, rule }: Finding): void {
+    if (!found.value) return
+    focus.show(found.value.sourceId, methodKey, compilation)
+    focus.select(selection, PANE)
+    if (compilation) showPane('machine-code')
+    if (['megamorphic', 'one-target', 'recompiled'].includes(rule)) showPane('profile')
+  }
+
+  function isShown({ methodKey, selection }: Finding): boolean {
+    return methodKey === focus.methodKey && JSON.stringify(selection) === JSON.stringify(focus.selection)
+  }
+
+  return { found, failure, jump, isShown }
+})
