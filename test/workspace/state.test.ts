@@ -1,6 +1,7 @@
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { SAMPLE_DUMP } from '../../src/main/workspace/dumps/service'
 import { folderWith } from '../support/dumps'
 import { openWorkspace } from '../support/workspace'
 
@@ -28,6 +29,13 @@ test('preferences come back after a restart', async () => {
   const { api, stateFolder } = await openWorkspace()
   await api.frame.setPreferences({ theme: 'light' })
   expect((await (await openWorkspace(stateFolder)).api.frame.preferences()).theme).toBe('light')
+})
+
+test('the sample dump comes back without its path, which changes when the app moves', async () => {
+  const { workspace, stateFolder } = await openWorkspace()
+  await workspace.open([SAMPLE_DUMP])
+  expect(readFileSync(join(stateFolder, 'settings.json'), 'utf8')).not.toContain('resources')
+  expect((await (await openWorkspace(stateFolder)).api.dumps.status()).roots).toMatchObject([{ path: SAMPLE_DUMP }])
 })
 
 describe.each(['settings.json', join('documents', `${DOCUMENT}.json`)])('%s', (name) => {

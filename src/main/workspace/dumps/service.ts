@@ -1,4 +1,4 @@
-import { join } from 'node:path'
+import { resolve } from 'node:path'
 import { z } from 'zod'
 import type { Problem } from '../../model/problem'
 import type { Source } from '../../model/survey'
@@ -10,7 +10,9 @@ import { DumpIndex } from './dump-index'
 import { readExcerpt } from './excerpt'
 import { MethodList, PAGE_REQUEST } from './method-list'
 
-export const SAMPLE_DUMP = join(RESOURCES, 'sample-dump')
+/** The settings have the sample by this name, since an AppImage lies elsewhere at each start. */
+const SAMPLE_NAME = 'sample-dump'
+export const SAMPLE_DUMP = resolve(RESOURCES, SAMPLE_NAME)
 
 const MOST_PROBLEMS = 1000
 
@@ -32,7 +34,8 @@ export const dumpsService = defineService((workspace) => {
     const { roots } = index.status()
     const pathsOf = (attached: boolean): string[] =>
       roots.flatMap((root) => (root.attached === attached ? root.path : []))
-    settings.set('dumpFolders', pathsOf(false))
+    const folders = pathsOf(false).map((path) => (path === SAMPLE_DUMP ? SAMPLE_NAME : path))
+    settings.set('dumpFolders', folders)
     settings.set('attachedDumps', pathsOf(true))
   }
 
@@ -54,8 +57,9 @@ export const dumpsService = defineService((workspace) => {
   workspace.onOpen('dump', watch)
   workspace.onClose(() => index.close())
 
-  for (const path of [...settings.get('dumpFolders'), ...settings.get('attachedDumps')]) paths.allow(path)
-  index.add(...settings.get('dumpFolders')).catch(workspace.report)
+  const restored = settings.get('dumpFolders').map((path) => resolve(RESOURCES, path))
+  for (const path of [...restored, ...settings.get('attachedDumps')]) paths.allow(path)
+  index.add(...restored).catch(workspace.report)
   for (const path of settings.get('attachedDumps')) index.attach(path).catch(workspace.report)
   publish()
 
