@@ -8,6 +8,6 @@ export async function loadPhase(
   phase: Phase
 ): Promise<Phase> {
   if (!phase.unread) return phase
-  const { phases } = await source.detail({ ...compilation, origin: phase.unread })
+  const { phases } = await source.detail({ ...compilation, origin: phase.unread, earlyPhases: undefined })
   return phases[0] ?? phase
 }

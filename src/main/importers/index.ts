@@ -21,7 +21,8 @@ export async function readContents(file: string): Promise<Contents> {
 
 /** Reads a compilation's record again. Throws a `UserError` if the file no longer has it. */
 export async function loadDetail(compilation: Compilation): Promise<CompilationDetail> {
-  const { origin } = compilation
+  const startByte = compilation.earlyPhases?.at(-1)?.unread?.endByte ?? compilation.origin.startByte
+  const origin = { ...compilation.origin, startByte }
   const importer = IMPORTERS.find(({ id }) => id === origin.format)
   if (!importer?.detail) throw new UserError(`${origin.file}: This kind of file has no machine code.`)
   const length = origin.endByte - origin.startByte

@@ -31,6 +31,8 @@ export interface Compilation {
   edgeCounters: EdgeCounter[]
   /** Null without block frequencies or instruction counters. */
   weight: Weight | null
+  /** For a very large record: its first phases, all unread. The detail is loaded from where the last of them ends. */
+  earlyPhases?: Phase[]
   /** LIR only: each snippet's expansions and bytes, those of nested snippets included. */
   snippets?: Tally[]
 }

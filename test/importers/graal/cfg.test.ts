@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { loadPhase } from '../../../src/main/analysis/unread-phases'
 import { loadDetail } from '../../../src/main/importers'
+import { EARLY_PHASE_BYTES } from '../../../src/main/importers/graal/cfg'
 import { opName } from '../../../src/main/importers/graal/code'
 import { EAGER_PHASE_BYTES } from '../../../src/main/importers/graal/phases'
 import { fixtureText, importText, lineOf, openText } from '../../support/import-text'
@@ -157,12 +158,12 @@ test("reads V8's compilations, which have no code", async () => {
   ])
 })
 
-test('a large phase is read when it is asked for', async () => {
-  const padding = `${'x'.repeat(1023)}\n`.repeat(EAGER_PHASE_BYTES / 1024)
+test.each([EAGER_PHASE_BYTES, EARLY_PHASE_BYTES])('a phase of %i bytes is read when it is asked for', async (size) => {
+  const padding = `${'x'.repeat(1023)}\n`.repeat(size / 1024)
   const { compilation, detail } = await openText(DENSE + GCD.replace('=== Inputs ===', padding), 'gcd')
   expect(detail.phases.map(({ blocks }) => blocks.length)).toEqual([0, 6])
-  const loaded = await Promise.all(detail.phases.map((phase) => loadPhase({ detail: loadDetail }, compilation, phase)))
-  expect(loaded).toEqual((await openText(GCD)).detail.phases)
+  const phases = await Promise.all(detail.phases.map((phase) => loadPhase({ detail: loadDetail }, compilation, phase)))
+  expect({ ...detail, phases }).toEqual((await openText(GCD)).detail)
 })
 
 test.each([

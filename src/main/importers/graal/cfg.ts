@@ -1,17 +1,21 @@
 import { measure } from '../../analysis/measure'
-import type { CompilationDetail } from '../../model/compilation'
+import type { Compilation, CompilationDetail, PhaseBlock } from '../../model/compilation'
 import { DamagedRecord, type DumpRecord, type Importer } from '../importer'
+import { MEBIBYTE } from '../limits'
 import { lineStart, nextLine } from '../lines'
 import { describeCode, withoutOps } from './code'
 import { findHeaderEnd, readHeader, type Header } from './header'
 import { readHexCodeFile } from './hex-code'
-import { readFinalBlocks, readPhases } from './phases'
+import { listPhases, readFinalLir, readPhases } from './phases'
 import { findKeyword, findLastBegin } from './sections'
 
 const ID = 'graal-cfg'
 
 /** How far back to look for a header that had no end yet. */
 const HEADER_REACH = 8192
+
+/** Past this, merely reading the earlier phases from the disk would make a method slow to open. */
+export const EARLY_PHASE_BYTES = 8 * MEBIBYTE
 
 /**
  * C1Visualizer text. A record runs from a compilation's header to the end of its first copy of the code, or without
@@ -45,28 +49,37 @@ export const graalCfg: Importer = {
     if (!record.finished && (awaitsCode || !hasWholePhase(record))) return
     notes[ID] = title
 
-    const detail = readCode(record, codeStart)
+    const lir = readFinalLir(record.bytes, codeStart)
+    const detail = readCode(record, codeStart, lir.blocks)
     if (codeStart >= 0 && detail.code.length === 0) {
       record.warn(record.lineAt(codeStart), 'This code is disassembled text without bytes: only its phases were read.')
     } else if (codeStart < 0 && awaitsCode) {
       record.warn(record.origin.line, 'This compilation ends before its code: only its phases were read.')
     }
-    const { origin } = record
-    contents.compilations.push({ ...header, origin, architecture: detail.architecture, ...measure(detail) })
+    const { bytes, origin } = record
+    const compilation: Compilation = { ...header, origin, architecture: detail.architecture, ...measure(detail) }
+    if (lir.start > EARLY_PHASE_BYTES) compilation.earlyPhases = listPhases(bytes.subarray(0, lir.start), origin)
+    contents.compilations.push(compilation)
   },
 
   detail(record, compilation) {
     const { bytes, origin } = record
-    if (startsPhase(record)) return { ...readCode(record, -1), phases: readPhases(bytes, origin, true) }
-    const { method, compileId } = headerOf(record)
-    if (method.name !== compilation.method.name || compileId !== compilation.compileId) {
-      throw new DamagedRecord('It is another compilation.')
-    }
-    const detail = readCode(record, findCode(record))
-    const phases = readPhases(bytes, origin, detail.code.length === 0)
+    const codeStart = findCode(record)
+    const detail = readCode(record, codeStart, readFinalLir(bytes, codeStart).blocks)
+    if (!isSame(record, detail, compilation)) throw new DamagedRecord('It is another compilation.')
+    const phases = [...(compilation.earlyPhases ?? []), ...readPhases(bytes, origin, detail.code.length === 0)]
     if (detail.code.length === 0) detail.blocks = phases.at(-1)?.blocks.map(withoutOps) ?? []
     return { ...detail, phases }
   }
+}
+
+/** The record may also be one unread phase, or what follows the early phases: those have no header to go by. */
+function isSame(record: DumpRecord, { code }: Pick<CompilationDetail, 'code'>, compilation: Compilation): boolean {
+  if (/^\s*begin_cfg\s/.test(record.bytes.toString('latin1', 0, 32))) {
+    return !compilation.earlyPhases || code.length === compilation.statistics.totalBytes
+  }
+  const { method, compileId } = headerOf(record)
+  return method.name === compilation.method.name && compileId === compilation.compileId
 }
 
 /** Graal repeats a compilation's header, and gives methods that it parses on the way headers without an id. */
@@ -89,11 +102,6 @@ function findCode({ bytes }: DumpRecord): number {
   return /installation/.test(textBefore(bytes, last)) ? Math.max(findKeyword(bytes, 'begin', 'nmethod', 0), 0) : last
 }
 
-/** True for the origin of a phase that was left unread. */
-function startsPhase({ bytes }: DumpRecord): boolean {
-  return /^begin_cfg\s/.test(bytes.toString('latin1', 0, 16))
-}
-
 function hasWholePhase({ bytes }: DumpRecord): boolean {
   return findKeyword(bytes, 'end', 'cfg', 0) >= 0
 }
@@ -106,8 +114,12 @@ function textBefore(bytes: Buffer, end: number): string {
   return bytes.toString('latin1', Math.max(end - 64, 0), end)
 }
 
-function readCode(record: DumpRecord, codeStart: number): Omit<CompilationDetail, 'phases'> {
+function readCode(
+  record: DumpRecord,
+  codeStart: number,
+  flow: readonly PhaseBlock[]
+): Omit<CompilationDetail, 'phases'> {
   const file = codeStart < 0 ? null : readHexCodeFile(record, codeStart)
-  if (file) return describeCode(file, readFinalBlocks(record.bytes, codeStart))
+  if (file) return describeCode(file, flow)
   return { architecture: 'unknown', code: new Uint8Array(), address: 0n, spans: [], blocks: [], notes: [], heat: null }
 }

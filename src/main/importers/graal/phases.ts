@@ -11,42 +11,49 @@ const FIELD_END = '<|@'
 const BRANCH = /trueDestinationProbability: (\S+)/
 const TRUE_DESTINATION = /trueDestination: \w+ -> (\w+)/
 
-/** Every `begin_cfg` that has blocks. Those past `EAGER_PHASE_BYTES` are left unread, unless `withLast` asks for one. */
-export function readPhases(bytes: Buffer, origin: Origin, withLast: boolean): Phase[] {
-  const starts: number[] = []
-  for (let at = findKeyword(bytes, 'begin', 'cfg', 0); at >= 0; at = findKeyword(bytes, 'begin', 'cfg', at + 6)) {
-    starts.push(at)
-  }
-  const phases: Phase[] = []
-  let textBytes = 0
-  for (let end = bytes.length, start; (start = starts.pop()) !== undefined; end = start) {
-    const rest = bytes.subarray(start, end)
-    const text = rest.subarray(0, nextLine(rest, Math.max(rest.lastIndexOf('end_cfg'), 0)))
+/** Every `begin_cfg` that has blocks, unread. `origin` is that of `bytes`. */
+export function listPhases(bytes: Buffer, origin: Origin): Required<Phase>[] {
+  const phases: Required<Phase>[] = []
+  for (let start = findKeyword(bytes, 'begin', 'cfg', 0), next; start >= 0; start = next) {
+    next = findKeyword(bytes, 'begin', 'cfg', nextLine(bytes, start))
+    const text = bytes.subarray(start, next < 0 ? undefined : next)
     const firstBlock = findKeyword(text, 'begin', 'block', 0)
-    if (firstBlock < 0) continue
+    if (firstBlock < 0 || text.lastIndexOf('end_cfg') < firstBlock) continue
     const [heading] = readSections(text, 0, firstBlock)
-    const name = unquote(readProperties(text, heading).get('name'))
-    textBytes += text.length
-    if (textBytes <= EAGER_PHASE_BYTES || (withLast && phases.length === 0)) {
-      const [cfg] = readSections(text)
-      const blocks = readBlocks(text, cfg, true)
-      weighEdges(blocks)
-      phases.push({ name, blocks })
-    } else {
-      const startByte = origin.startByte + start
-      phases.push({ name, blocks: [], unread: { ...origin, startByte, endByte: startByte + text.length } })
-    }
+    const startByte = origin.startByte + start
+    const unread = { ...origin, startByte, endByte: startByte + text.length }
+    phases.push({ name: unquote(readProperties(text, heading).get('name')), blocks: [], unread })
   }
-  return phases.reverse()
+  return phases
 }
 
-/** The blocks, without ops or edge weights, of the last phase before `end` that has LIR; earlier ones number them differently. */
-export function readFinalBlocks(bytes: Buffer, end: number): PhaseBlock[] {
+/** Reads the phases within `EAGER_PHASE_BYTES` of the last one's end, and with `withLast` that one at any size. */
+export function readPhases(bytes: Buffer, origin: Origin, withLast: boolean): Phase[] {
+  const phases = listPhases(bytes, origin)
+  return phases.map((phase, index) => {
+    const { startByte, endByte } = phase.unread
+    const isNear = phases[phases.length - 1].unread.endByte - startByte <= EAGER_PHASE_BYTES
+    if (!isNear && !(withLast && index === phases.length - 1)) return phase
+    const [cfg] = readSections(bytes, startByte - origin.startByte, endByte - origin.startByte)
+    const blocks = readBlocks(bytes, cfg, true)
+    weighEdges(blocks)
+    return { name: phase.name, blocks }
+  })
+}
+
+/** The last phase that has LIR; earlier ones number the blocks differently. These have no ops or edge weights. */
+export interface FinalLir {
+  start: number
+  blocks: PhaseBlock[]
+}
+
+export function readFinalLir(bytes: Buffer, end: number): FinalLir {
   for (let start; (start = findLastBegin(bytes, 'cfg', end)) >= 0; end = start) {
     const [cfg] = readSections(bytes, start, end)
-    if (cfg?.children[0]?.children.some((listing) => isLir(bytes, listing))) return readBlocks(bytes, cfg, false)
+    const hasLir = cfg?.children[0]?.children.some((listing) => isLir(bytes, listing))
+    if (hasLir) return { start, blocks: readBlocks(bytes, cfg, false) }
   }
-  return []
+  return { start: 0, blocks: [] }
 }
 
 /** Gives each edge its traversals per invocation, where the frequencies or a branch's probability settle them. */
