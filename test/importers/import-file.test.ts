@@ -206,3 +206,8 @@ test('many parts append as they would one by one', () => {
   })
   fc.assert(agree, { seed: 1 })
 })
+
+test('names CR line ends as the cause of what looks like damage', async () => {
+  const { problems } = await read(LOG.replaceAll('\n', '\r'))
+  expect(problems.at(-1)?.message).toContain('CR alone')
+})

@@ -56,8 +56,12 @@ export function isBinary(head: string): boolean {
   return start.includes('\0') && /[^\0]/.test(start)
 }
 
+export function hasBareReturns(head: string): boolean {
+  return /\r./.test(head) && !head.includes('\n') && !isBinary(head)
+}
+
 export function diagnose(head: string, hasOpenRecord: boolean): Diagnosis {
-  if (/\r./.test(head) && !head.includes('\n') && !isBinary(head)) {
+  if (hasBareReturns(head)) {
     return { dump: hasOpenRecord, message: 'The lines of this file end in CR alone. Save it with LF or CRLF.' }
   }
   if (hasOpenRecord) return { dump: false, message: 'This file has no complete record so far.' }

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises'
 import { type Contents, emptyContents } from '../model/contents'
 import { type Problem, UserError } from '../model/problem'
 import { appendContents, appendParts, countItems } from './append'
-import { diagnose, HEAD_BYTES, isBinary } from './diagnosis'
+import { diagnose, hasBareReturns, HEAD_BYTES, isBinary } from './diagnosis'
 import { DamagedRecord, DumpRecord } from './importer'
 import { LimitExceeded } from './limits'
 import { admit, describeReadError, summarise } from './problems'
@@ -97,7 +97,7 @@ async function readText(text: TextFile, result: ImportResult, options: ImportOpt
   scanner.release()
 
   for (const problem of summarise(state.problems)) result.tail.problems.push(problem)
-  if (!state.fruitful) {
+  if (!state.fruitful || (state.problems.size > 0 && hasBareReturns(head ?? ''))) {
     head ??= (await text.readAt(0, HEAD_BYTES)).toString('latin1')
     const { dump, message } = diagnose(head, settledState !== undefined)
     result.tail.problems.push({ file, line: null, severity: 'warning', message })

@@ -192,3 +192,9 @@ test.each([DASHES, 'Compiled method (c1) 7', 'two\nbegin_compilation\nlines'])(
     expect(sites).toMatchObject([{ at: 2, taken: 9 }])
   }
 )
+
+test('the size of the bytecode is found before much other output', async () => {
+  const inlining = '                              @ 9   java.lang.Object::<init> (1 bytes)   inline\n'.repeat(20)
+  const sizes = async (text: string) => (await read(text)).profiles.map(({ method }) => method.bytecodeBytes)
+  expect(await sizes(LOG.replaceAll(`\n${DASHES}\n`, `\n${inlining}${DASHES}\n`))).toEqual(await sizes(LOG))
+})

@@ -32,7 +32,7 @@ export function dartMethod(name: string, knownClass?: string): Method {
     language: 'dart',
     package: library ?? '',
     holder: holder === '::' ? '' : holder.replace(PRIVATE_KEY, ''),
-    member: rest.slice(holder && holder.length + 1).replace(PRIVATE_KEY, ''),
+    member: rest.slice(holder ? holder.length + 1 : 0).replace(PRIVATE_KEY, ''),
     parameters: null,
     bytecodeBytes: null
   }

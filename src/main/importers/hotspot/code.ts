@@ -16,6 +16,7 @@ const TITLE = 'Compiled method '
 const SECOND_LINE = ' total in heap '
 const MACH_CODE = '[MachCode]'
 const CLOSINGS = ['[/MachCode]', '[/Disassembly]']
+const MACH_CODE_EDGE = new RegExp(String.raw`\[/?MachCode\]${OUTSIDE_CONSTANT}`)
 const ENDS_IN_CODE = /\n +(?:0x[\da-f]+:|;)[^\n]*\n\s{0,2}$/
 
 /** `machcode` is the VM's own hex; `none` is a header alone, as JDK 11 prints it without hsdis. */
@@ -23,7 +24,7 @@ type Style = 'machcode' | 'hsdis-bytes' | 'hsdis-text' | 'none'
 
 const WITHOUT_BYTES: Partial<Record<Style, string>> = {
   'hsdis-text':
-    'This hsdis text has no bytes, so only sizes were read. Add -XX:PrintAssemblyOptions=hsdis-print-bytes, or run JDK 17 or later without hsdis.',
+    'This hsdis text has no bytes, so only sizes were read. On JDK 11 add -XX:PrintAssemblyOptions=hsdis-print-bytes. JDK 17 and later print bytes only if they find no hsdis library: move it aside.',
   none: 'This log has the sizes of compiled methods but not their code. Run JDK 17 or later with -XX:+UnlockDiagnosticVMOptions -XX:+PrintAssembly.'
 }
 
@@ -140,7 +141,7 @@ function endOfSizes(text: string): number {
 }
 
 function styleOf(text: string, lines: readonly CodeLine[]): Style {
-  if (text.includes(MACH_CODE) || text.includes(CLOSINGS[0])) return 'machcode'
+  if (MACH_CODE_EDGE.test(text)) return 'machcode'
   if (lines.length === 0) return 'none'
   return text.includes(';...') ? 'hsdis-bytes' : 'hsdis-text'
 }

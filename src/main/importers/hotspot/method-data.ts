@@ -9,7 +9,7 @@ import { unescapeTty } from './xml'
 
 const SEPARATOR = '-'.repeat(72)
 /** Where this comes before the next separator, the slower search for other records can be spared. */
-const LAST_LINE = /(?:return|athrow|displacement\(-\d+\))\r?\n$/
+const LAST_LINE = /(?:return|athrow|displacement\(-?\d+\))\r?\n$/
 
 /** How many lines of program output may stand between the dashes and a method's counters. */
 const MAX_HEADER_LINES = 40
@@ -20,8 +20,8 @@ const SITE_OR_CONSTANT = new RegExp(`${CONSTANT.source}|bci: ?(\\d+)`, 'g')
 const BYTECODE = /^ *(\d+) ((?!bci:)[a-z][a-z\d_]+)(?: (.*))?$/gm
 const RECORD_KIND = /Data +(?:count|taken|flags|default_count)\(/
 
-/** Enough for the last bytecode, its record and a few lines of program output. */
-const LAST_LINES_LENGTH = 400
+/** Enough for the last bytecode and its record, unless other output follows them. */
+const LAST_LINES_LENGTH = 100
 
 /** What a method can end in, and its size. A switch can too, but is left unsized. */
 const LAST_BYTECODES: readonly [pattern: RegExp, sizeBytes: number][] = [
@@ -139,7 +139,9 @@ function findBytecode(text: string, bci: string): string {
 }
 
 function measureBytecode(text: string): number | null {
-  const [, bci, name] = [...text.slice(-LAST_LINES_LENGTH).matchAll(BYTECODE)].at(-1) ?? []
+  const lastIn = (part: string): RegExpExecArray | undefined => [...part.matchAll(BYTECODE)].at(-1)
+  const [, bci, name] =
+    lastIn(text.slice(text.lastIndexOf('\n', text.length - LAST_LINES_LENGTH) + 1)) ?? lastIn(text) ?? []
   const last = LAST_BYTECODES.find(([pattern]) => pattern.test(name ?? ''))
   return last ? Number(bci) + last[1] : null
 }
