@@ -14,8 +14,13 @@ test('the same bytes mean other instructions in 32-bit code', () => {
 
 test('prints all of a 64-bit number whose low half is small', () => {
   expect(texts(hex('49 bb 0000000008000000'), 'x64')).toEqual(['mov r11, 0x800000000'])
+  expect(texts(hex('49 bb 0000000008000000'), 'x64', { syntax: 'att' })).toEqual(['movabs $0x800000000, %r11'])
   expect(texts(hex('48 b8 000000000000f03f'), 'x64')).toEqual(['mov rax, 0x3ff0000000000000'])
   expect(texts(hex('48 a1 0800000001000000'), 'x64')).toEqual(['mov rax, [0x100000008]'])
+})
+
+test('prints a sign before a small number, and none before a bit pattern', () => {
+  expect(texts(hex('83 c0 f8  b8 addeadde'), 'x64')).toEqual(['add eax, -8', 'mov eax, 0xdeaddead'])
 })
 
 test('prints Intel and AT&T syntax', () => {

@@ -60,6 +60,9 @@ export const MNEMONICS: readonly string[] = Object.values(Mnemonic)
 
 const BITNESS: Record<X86, number> = { x64: 64, x86: 32 }
 
+/** An immediate below this is a bit pattern, such as `0xdeaddead`, and is printed without a sign. */
+const LOWEST_SIGNED = -(2n ** 24n)
+
 const FLOWS: Partial<Record<iced.FlowControl, Flow>> = {
   [FlowControl.UnconditionalBranch]: 'jump',
   [FlowControl.ConditionalBranch]: 'branch',
@@ -128,6 +131,7 @@ export function decode(code: Uint8Array, architecture: X86, options: DecodeOptio
     const { immediates, displacement } = fieldsOf(code, offset, decoder.getConstantOffsets(instruction))
     // iced judges a number small by its low 32 bits, and would print 0x800000000 as 0.
     formatter.smallHexNumbersInDecimal = (immediates[0] ?? displacement)?.sizeBytes !== 8
+    formatter.signedImmediateOperands = (immediates[0]?.value ?? 0n) >= LOWEST_SIGNED
     decoded.push({
       offset,
       length,
@@ -173,6 +177,5 @@ function createFormatter(syntax: Syntax): iced.Formatter {
   formatter.branchLeadingZeros = false
   formatter.showBranchSize = false
   formatter.ripRelativeAddresses = true
-  formatter.signedImmediateOperands = true
   return formatter
 }
