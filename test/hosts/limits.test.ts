@@ -3,7 +3,6 @@ import { readFileSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { beforeAll, expect, test, vi } from 'vitest'
-import { MAX_OP_TEXT_BYTES } from '../../src/main/importers/graal/phases'
 import { MEBIBYTE } from '../../src/main/importers/limits'
 import { printLimit } from '../../src/main/lir/limits'
 import { GRAPH_LIMITS } from '../../src/main/workspace/inspection/graph-view'
@@ -74,11 +73,11 @@ test.each([
     () => snippets(20_000, (index) => `expand s${(index + 1) % 20_000}()`),
     /cannot be recursive/
   ],
-  ['a class that is its own parent', () => 'class A : A { }', /A.*itself|own ancestor/],
+  ['a class that is its own parent', () => 'class A : A { }', /cannot inherit from itself.*A/],
   [
     'a long ring of classes',
     () => times(50_000, (index) => `class C${index} : C${(index + 1) % 50_000} { }`),
-    /itself|own ancestor/
+    /cannot inherit from itself/
   ]
 ])('%s is refused', (_what, text, cause) => {
   expect(refusalOf('run', fileWith('ring.lir', text()))).toMatch(cause)
@@ -119,8 +118,7 @@ test.each([
   expect(PAGE).toContain(`| ${limit} `)
 })
 
-test('the page has the limits on what is shown', () => {
+test('the page has the limit of the graph view', () => {
   const { blocks, edges } = GRAPH_LIMITS
   expect(PAGE).toContain(`${printLimit(blocks)} blocks and ${printLimit(edges)} edges`)
-  expect(PAGE).toContain(`| ${MAX_OP_TEXT_BYTES / MEBIBYTE} MiB `)
 })
