@@ -6,12 +6,17 @@ import { ratio, tabulate, type Table } from './outline'
 
 const PLACES: [noun: string, costs: (breakdown: Breakdown) => ReadonlyMap<string, Cost>][] = [
   ['Op', ({ byTag }) => byTag],
-  ['Block', ({ byBlock }) => byBlock],
+  ['Block', withPrologue],
   ['Mnemonic', ({ byMnemonic }) => byMnemonic]
 ]
 
 /** Per call. Places that run less than this would print as nothing. */
 const LEAST_SHOWN = 0.05
+
+/** Graal's prologue lies in no block. With a row of its own, the blocks add up to the whole. */
+function withPrologue({ byBlock, byTag }: Breakdown): ReadonlyMap<string, Cost> {
+  return new Map([...[...byTag].filter(([tag]) => tag === '<prologue>'), ...byBlock])
+}
 
 interface Detailed {
   entry: MethodEntry
@@ -19,11 +24,11 @@ interface Detailed {
   detail: CompilationDetail | undefined
 }
 
-export function estimateTable(estimates: readonly Estimate[], shown: Table['shown']): Table {
+export function estimateTable(estimates: readonly Estimate[]): Table {
   const note = estimates.some(({ total }) => total !== null)
     ? "From Graal's block frequencies, times the calls that its counters measured."
     : "From Graal's block frequencies. Add its counters to get totals."
-  return tabulate({ id: 'estimates', title: 'Estimated executed instructions', note, shown }, estimates, [
+  return tabulate({ id: 'estimates', title: 'Estimated executed instructions', note }, estimates, [
     ['Method', 'text', ({ entry }) => entry.method.name],
     ['Id', 'id', ({ compilation }) => compilation.compileId],
     ['Est. per call', 'average', ({ perInvocation }) => perInvocation],

@@ -72,7 +72,7 @@ export function outlineSurvey({ survey, filter, details }: Report): Outline {
       ),
       { ...opTable(totals.statistics), shown },
       { ...methodTable(compiled), cards: cardsOf(compiled) },
-      { ...estimateTable(estimates, shown), cards: cardsOf(estimates) },
+      { ...estimateTable(estimates), cards: cardsOf(estimates) },
       ...estimateBreakdownTables(
         estimates.map((each) => ({ ...each, detail: details.get(each.compilation) })),
         'report'
