@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest'
 import { join, Joiner } from '../../src/main/analysis/join'
 import { totalStatistics } from '../../src/main/analysis/statistics'
 import { dartMethod } from '../../src/main/importers/dart/names'
+import { withResultFromName } from '../../src/main/importers/graal/header'
 import { parseJavaMethod } from '../../src/main/importers/java-names'
 import type { Compilation } from '../../src/main/model/compilation'
 import { type Contents, emptyContents } from '../../src/main/model/contents'
@@ -124,6 +125,18 @@ describe('methods', () => {
     expect(matches(join([log]))).toEqual(['none -', 'exact 7'])
   })
 
+  test("Graal's file names tell a method from its bridge, unless they are changed", () => {
+    const dump = (name: string, compileId: number) =>
+      file(`/r/${name}`, cfg(withResultFromName(java('p.A.next()'), compileId, name), { compileId }))
+    const log = file('/r/log', profile('p.A::next()Ljava/lang/Object;', 1), profile('p.A::next()[Lp/A$B;', 2))
+    const real = dump('HotSpotCompilation-7[A.next()A$B[]].cfg', 7)
+    const bridge = dump('HotSpotCompilation-8[A.next()Object].cfg', 8)
+    expect(matches(join([log, real, bridge]))).toEqual(['exact 2', 'exact 1'])
+    for (const name of ['next.cfg', 'HotSpotCompilation-7[A.next()Gr__e].cfg', 'HotSpotCompilation-9[A.f()int].cfg']) {
+      expect(matches(join([log, dump(name, 7)]))).toEqual(['ambiguous -'])
+    }
+  })
+
   test('tiers, OSR entries and recompilations stand under one method, in the order of compilation', () => {
     const { methods } = join([
       file('/r/10.cfg', cfg(F, { compileId: 10 })),
@@ -176,6 +189,11 @@ describe('methods', () => {
         join([log]).methods.map((entry) => [entry.method.name, entry.decisions.length, entry.traps.length])
       ).toEqual([[F, 2, 1]])
     }
+  })
+
+  test('a counter does not go to a bridge that was never compiled', () => {
+    const log = file('/r/log', code('p.A::f()Lp/A;'), profile('p.A::f()Lp/B;', 1), counter('p.A.f()', 5n))
+    expect(join([log]).methods.map(({ counters }) => counters.length)).toEqual([1, 0])
   })
 
   test('counters go to their method, or make an entry for it', () => {

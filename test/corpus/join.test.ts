@@ -1,9 +1,11 @@
-import { readFileSync } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
+import { execFileSync } from 'node:child_process'
+import { readFileSync, writeFileSync } from 'node:fs'
+import { basename, dirname, join, resolve } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { totalStatistics } from '../../src/main/analysis/statistics'
 import type { Survey } from '../../src/main/model/survey'
 import { DumpIndex } from '../../src/main/workspace/dumps/dump-index'
+import { folderWith } from '../support/dumps'
 
 const CORPUS = join(import.meta.dirname, '../../../shared/corpus')
 const EXPECTED = JSON.parse(readFileSync(join(CORPUS, 'expected.json'), 'utf8')).files
@@ -11,7 +13,7 @@ const EXPECTED = JSON.parse(readFileSync(join(CORPUS, 'expected.json'), 'utf8'))
 async function read(...paths: string[]) {
   const index = new DumpIndex()
   onTestFinished(() => index.close())
-  await index.add(...paths.map((path) => join(CORPUS, path)))
+  await index.add(...paths.map((path) => resolve(CORPUS, path)))
   return index.survey()
 }
 
@@ -48,6 +50,62 @@ test.each(['hotspot17', 'hotspot21', 'hotspot25'])('each log of %s is joined wit
   ])
   const { decisions } = find(inLog('log-compilation.xml'), 'mega')
   expect(decisions).toContainEqual(expect.objectContaining({ compiler: 'c2', at: 1, inlined: false }))
+})
+
+const SPELLINGS = `
+import java.util.function.*;
+
+public class Odd implements Supplier<String> {
+  static long sum;
+  static { for (int i = 0; i < 200000; i++) sum += i % 7; }
+  Odd(int x) { sum += x; }
+  Odd(long x) { sum -= x; }
+  public String get() { return sum > 0 ? "a" : "b"; }
+  int größe(int[][] rows, String... names) { return rows.length + names.length; }
+  int 𝒳计算(int x) { return x * x; }
+
+  public static void main(String[] args) {
+    IntUnaryOperator next = x -> x + 1, twice = x -> x * 2;
+    for (int i = 0; i < 20000; i++) {
+      Supplier<?> supplier = new Odd(i);
+      supplier.get();
+      new Odd((long) i).größe(new int[0][]);
+      new Odd(i).𝒳计算(next.applyAsInt(twice.applyAsInt(i)));
+    }
+  }
+}`
+
+test("every spelling that the machine's JVM writes finds its profile, in the log and in the XML", async () => {
+  const classes = folderWith({ 'Odd.java': SPELLINGS })
+  const dumps = folderWith()
+  const flags = [
+    ...['-XX:+UnlockDiagnosticVMOptions', '-XX:+PrintAssembly', '-XX:+PrintMethodData', '-Xbatch'],
+    ...['-XX:+LogCompilation', `-XX:LogFile=${join(dumps, 'run.xml')}`, '-XX:CompileCommand=quiet'],
+    ...['-XX:CompileCommand=compileonly,Odd*::*', '-XX:CompileCommand=dontinline,Odd*::*']
+  ]
+  execFileSync('javac', ['-encoding', 'UTF-8', 'Odd.java'], { cwd: classes })
+  const output = execFileSync('java', [...flags, '-cp', classes, 'Odd'], { stdio: 'pipe', maxBuffer: Infinity })
+  writeFileSync(join(dumps, 'run.log'), output)
+
+  const entries = compiled(await read(dumps))
+  for (const run of ['run.log', 'run.xml']) {
+    const names = entries
+      .filter((entry) => entry.profile?.origin.file === join(dumps, run) && entry.profileMatch === 'exact')
+      .map(({ method }) => `${method.result} ${method.name.replace(/Lambda.*\./, 'Lambda.')}`)
+    expect(names.sort(), run).toEqual([
+      'Object Odd.get()',
+      'String Odd.get()',
+      'int Odd$$Lambda.applyAsInt(int)',
+      'int Odd$$Lambda.applyAsInt(int)',
+      'int Odd.größe(int[][], String[])',
+      'int Odd.lambda$main$0(int)',
+      'int Odd.lambda$main$1(int)',
+      'int Odd.𝒳计算(int)',
+      'void Odd.<clinit>()',
+      'void Odd.<init>(int)',
+      'void Odd.<init>(long)'
+    ])
+  }
 })
 
 test('counters that are named with a folder are attached to its methods', async () => {

@@ -9,7 +9,7 @@ test.each([
   'demo.Workload$Rect gr\\u00f6\\u00dfe ([[DLdemo/Workload$Shape;I)V',
   "{method} {0x00007f4679c0e6d0} 'größe' '([[DLdemo/Workload$Shape;I)V' in 'demo/Workload$Rect'"
 ])('reads %s', (spelling) => {
-  expect(parseJavaMethod(spelling)).toEqual({
+  expect(parseJavaMethod(spelling)).toMatchObject({
     name: 'demo.Workload$Rect.größe(double[][], Workload$Shape, int)',
     language: 'java',
     package: 'demo',
@@ -32,6 +32,15 @@ test.each([
   ['Reg2Reg', undefined]
 ])('names %s', (spelling, name) => {
   expect(parseJavaMethod(spelling)?.name).toBe(name)
+})
+
+test.each([
+  ['p.A::f()V', 'void'],
+  ['p.A f (I)[[J', 'long[][]'],
+  ["{method} {0x1} 'f' '()Lp/A$B;' in 'p/A'", 'A$B'],
+  ['p.A.f(int)', undefined]
+])('the result of %s is %s', (spelling, result) => {
+  expect(parseJavaMethod(spelling)?.result).toBe(result)
 })
 
 test.each([

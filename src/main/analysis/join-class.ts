@@ -4,7 +4,7 @@ import type { Method } from '../model/method'
 import type { Counter, MethodProfile } from '../model/profile'
 import type { MethodEntry } from '../model/survey'
 import { groupBy } from './collections'
-import { familyOf, MethodTable, parametersOf, withoutRunSpecifics } from './method-table'
+import { areDescribedAlike, familyOf, MethodTable, parametersOf, withoutRunSpecifics } from './method-table'
 
 export const RECORD_KINDS = ['compilations', 'profiles', 'counters', 'decisions', 'traps'] as const
 
@@ -57,12 +57,14 @@ class Entries {
     }
   }
 
-  /** A counter goes to every overload that its name can mean: the name is all that the VM counted by. */
+  /** The VM counts by name alone, and only in compiled code: a counter goes to every such overload that it can mean. */
   addCounters(own: readonly Counter[], lent: readonly Counter[]): void {
     for (const counter of own) {
       if (!counter.method) continue
       const found = this.table.find(counter.method)
-      for (const entry of found.length > 0 ? found : [this.addEntry(counter.method)]) entry.counters.push(counter)
+      const compiled = found.filter((entry) => entry.compilations.length > 0)
+      const owners = compiled.length > 0 ? compiled : found.length > 0 ? found : [this.addEntry(counter.method)]
+      for (const entry of owners) entry.counters.push(counter)
     }
     if (lent.length === 0) return
     const borrowed = tabulate('across runs', lent)
@@ -104,9 +106,7 @@ class Entries {
   private entryOf(method: Method): MethodEntry {
     const found = this.table.find(method)
     if (found.length === 1) return found[0]
-    const isSame = ({ method: other }: MethodEntry): boolean =>
-      parametersOf(other) === parametersOf(method) && other.bytecodeBytes === method.bytecodeBytes
-    return found.find(isSame) ?? this.addEntry(method)
+    return found.find((entry) => areDescribedAlike(entry.method, method)) ?? this.addEntry(method)
   }
 
   /** The key leaves out all that a VM chooses anew in each run, and numbers the methods that then look alike. */

@@ -18,10 +18,28 @@ export function parametersOf(method: Method): string | null {
   return method.parameters?.join().normalize() ?? null
 }
 
-interface Overload<Item> {
+/** What tells the methods of a family apart; null where a dump does not say. */
+interface Traits {
   parameters: string | null
+  result: string | null
   bytecodeBytes: number | null
+}
+
+interface Overload<Item> extends Traits {
   items: Item[]
+}
+
+function traitsOf(method: Method): Traits {
+  return { parameters: parametersOf(method), result: method.result ?? null, bytecodeBytes: method.bytecodeBytes }
+}
+
+function areEqual(a: Traits, b: Traits): boolean {
+  return a.parameters === b.parameters && a.result === b.result && a.bytecodeBytes === b.bytecodeBytes
+}
+
+/** Whether the dumps say just the same of two methods of one family. */
+export function areDescribedAlike(a: Method, b: Method): boolean {
+  return areEqual(traitsOf(a), traitsOf(b))
 }
 
 /** Finds items by method, across the spellings of one run or, where asked to, of different runs. */
@@ -31,28 +49,28 @@ export class MethodTable<Item> {
   constructor(private readonly scope: 'one run' | 'across runs') {}
 
   add(method: Method, item: Item): void {
-    const { family, parameters, bytecodeBytes } = this.identify(method)
-    const same = this.families
-      .get(family)
-      ?.find((overload) => overload.parameters === parameters && overload.bytecodeBytes === bytecodeBytes)
+    const family = this.familyOf(method)
+    const traits = traitsOf(method)
+    const same = this.families.get(family)?.find((overload) => areEqual(overload, traits))
     if (same) same.items.push(item)
-    else append(this.families, family, { parameters, bytecodeBytes, items: [item] })
+    else append(this.families, family, { ...traits, items: [item] })
   }
 
   /** The items whose method could be this one: nothing that both sides know of it differs. */
   find(method: Method): readonly Item[] {
     if (this.families.size === 0) return []
-    const { family, parameters, bytecodeBytes } = this.identify(method)
-    const agree = <Value>(a: Value | null, b: Value | null): boolean => a === null || b === null || a === b
-    const named = this.families.get(family)?.filter((overload) => agree(overload.parameters, parameters)) ?? []
-    const sized = named.filter((overload) => agree(overload.bytecodeBytes, bytecodeBytes))
-    // The method may have been edited between two runs, so there its size only settles a doubt.
-    const found = sized.length === 0 && this.scope === 'across runs' ? named : sized
+    const traits = traitsOf(method)
+    let found = this.families.get(this.familyOf(method)) ?? []
+    for (const trait of ['parameters', 'result', 'bytecodeBytes'] as const) {
+      const wanted = traits[trait]
+      const agreeing = found.filter((overload) => wanted === null || (overload[trait] ?? wanted) === wanted)
+      // The method may have been edited between two runs, so there its result and size only settle a doubt.
+      if (agreeing.length > 0 || trait === 'parameters' || this.scope === 'one run') found = agreeing
+    }
     return found.length === 1 ? found[0].items : found.flatMap((overload) => overload.items)
   }
 
-  private identify(method: Method): { family: string; parameters: string | null; bytecodeBytes: number | null } {
-    const family = this.scope === 'one run' ? familyOf(method) : withoutRunSpecifics(familyOf(method))
-    return { family, parameters: parametersOf(method), bytecodeBytes: method.bytecodeBytes }
+  private familyOf(method: Method): string {
+    return this.scope === 'one run' ? familyOf(method) : withoutRunSpecifics(familyOf(method))
   }
 }

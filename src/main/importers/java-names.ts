@@ -22,6 +22,7 @@ export function unescapeJava(text: string): string {
  * keeps its address, always after a slash: `demo.Workload$$Lambda$2/0x0000000801000c18`.
  */
 export function javaClassName(spelling: string): string {
+  if (/^[\w$./]*[A-Za-z]$/.test(spelling) && !spelling.includes('0x')) return spelling.replaceAll('/', '.')
   const element = spelling.replace(/^\[+/, '')
   const dimensions = spelling.length - element.length
   const name = dimensions === 0 ? element : (PRIMITIVES[element[0]] ?? element.replace(/^L|;$/g, ''))
@@ -39,7 +40,7 @@ export function javaMethod(
   const qualified = javaClassName(className)
   const dot = qualified.lastIndexOf('.')
   const member = unescapeJava(memberName)
-  const parameters = parameterTypes?.map((type) => type.slice(type.lastIndexOf('.') + 1)) ?? null
+  const parameters = parameterTypes?.map(withoutPackage) ?? null
   return {
     name: `${qualified}.${member}${parameters ? `(${parameters.join(', ')})` : ''}`,
     language: 'java',
@@ -51,15 +52,34 @@ export function javaMethod(
   }
 }
 
+function withoutPackage(type: string): string {
+  return type.slice(type.lastIndexOf('.') + 1)
+}
+
+/** A malformed descriptor leaves the parameters and the result unknown. */
+export function describedMethod(
+  className: string,
+  memberName: string,
+  descriptor: string,
+  bytecodeBytes: number | null = null
+): Method {
+  const method = javaMethod(className, memberName, descriptorParameters(descriptor), bytecodeBytes)
+  const result = /\)(V|\[*(?:[BCDFIJSZ]|L[^;]+;))$/.exec(descriptor)?.[1]
+  if (result && method.parameters) method.result = result === 'V' ? 'void' : withoutPackage(typeName(result))
+  return method
+}
+
+function typeName(descriptor: string): string {
+  return PRIMITIVES[descriptor] ?? javaClassName(descriptor[0] === '[' ? descriptor : descriptor.slice(1, -1))
+}
+
 /** The parameter types of a descriptor such as `([DLjava/lang/String;)V`; null if it is malformed. */
-export function descriptorParameters(descriptor: string): string[] | null {
+function descriptorParameters(descriptor: string): string[] | null {
   const list = /^\(([^()]*)\)./.exec(descriptor)?.[1]
   if (list === undefined) return null
   const types = list.match(/\[*(?:[BCDFIJSZ]|L[^;]+;)/gy) ?? []
   if (types.join('').length < list.length) return null
-  return types.map((type) =>
-    type[0] === '[' ? javaClassName(type) : (PRIMITIVES[type] ?? javaClassName(type.slice(1, -1)))
-  )
+  return types.map(typeName)
 }
 
 /**
@@ -72,7 +92,7 @@ export function descriptorParameters(descriptor: string): string[] | null {
  */
 export function parseJavaMethod(spelling: string, bytecodeBytes: number | null = null): Method | null {
   const quoted = /^\{method\} (?:\{\w+\} )?'([^']+)' '([^']+)' in '([^']+)'/.exec(spelling)
-  if (quoted) return javaMethod(quoted[3], quoted[1], descriptorParameters(quoted[2]), bytecodeBytes)
+  if (quoted) return describedMethod(quoted[3], quoted[1], quoted[2], bytecodeBytes)
 
   const text = spelling.trim()
   const open = text.lastIndexOf('(')
@@ -81,10 +101,9 @@ export function parseJavaMethod(spelling: string, bytecodeBytes: number | null =
   const parts = splitName(name, signature !== '')
   if (!parts || !/^[^\s<>]+$/.test(parts[0]) || parts[1] === '') return null
   if (signature === '') return javaMethod(parts[0], parts[1], null, bytecodeBytes)
-  const parameters = signature.endsWith(')')
-    ? (signature.slice(1, -1).match(/[^,\s]+/g) ?? [])
-    : descriptorParameters(signature)
-  return parameters && javaMethod(parts[0], parts[1], parameters, bytecodeBytes)
+  if (signature.endsWith(')')) return javaMethod(...parts, signature.match(/[^(),\s]+/g) ?? [], bytecodeBytes)
+  const method = describedMethod(...parts, signature, bytecodeBytes)
+  return method.parameters && method
 }
 
 /** Class and member. Kotlin and Groovy allow spaces in a member's name. */

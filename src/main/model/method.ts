@@ -17,4 +17,6 @@ export interface Method {
   parameters: readonly string[] | null
   /** Tells overloads apart where the parameters are missing. */
   bytecodeBytes: number | null
+  /** A Java return type without its package, where the dump says. Only this tells a method from its bridges. */
+  result?: string
 }

@@ -4,7 +4,7 @@ import { DamagedRecord, type DumpRecord, type Importer } from '../importer'
 import { MEBIBYTE } from '../limits'
 import { lineStart, nextLine } from '../lines'
 import { describeCode, withoutOps } from './code'
-import { findHeaderEnd, readHeader, type Header } from './header'
+import { findHeaderEnd, readHeader, withResultFromName, type Header } from './header'
 import { readHexCodeFile } from './hex-code'
 import { listPhases, readFinalLir, readPhases } from './phases'
 import { findKeyword, findLastBegin } from './sections'
@@ -40,6 +40,7 @@ export const graalCfg: Importer = {
 
   read(record, contents) {
     const { title, ...header } = headerOf(record)
+    header.method = withResultFromName(header.method, header.compileId, record.origin.file)
     const notes = (record.facts.notes ??= {})
     const codeStart = findCode(record)
     // The code follows once more, as installed, under the same header.

@@ -1,3 +1,4 @@
+import { basename } from 'node:path'
 import type { Compilation } from '../../model/compilation'
 import type { Method } from '../../model/method'
 import { parseJavaMethod } from '../java-names'
@@ -49,6 +50,15 @@ export function readHeader(bytes: Buffer, start = 0): Header | null {
     compileId: Number(id),
     osrBci: osr && Number(osr[1])
   }
+}
+
+/**
+ * Only the name that Graal gave the file has the return type: `HotSpotCompilation-7[A.get(int)String[]].cfg`. Letters
+ * that the file system could not take have become `_` or `?` there.
+ */
+export function withResultFromName(method: Method, compileId: number | null, file: string): Method {
+  const [, id, result] = /-(\d+)\[.*\)([a-zA-Z\d$]+(?:\[\])*)\]\.cfg(?:\.gz)?$/.exec(basename(file)) ?? []
+  return method.language === 'java' && Number(id) === compileId ? { ...method, result } : method
 }
 
 /** Early Graal has `a.B::f` and `static int a.B.f(int)`. V8 has `f` and `f:3`, and leaves anonymous functions blank. */

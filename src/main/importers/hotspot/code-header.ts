@@ -1,6 +1,6 @@
 import type { Method } from '../../model/method'
 import { DamagedRecord, type FileFacts } from '../importer'
-import { descriptorParameters, javaMethod, parseJavaMethod } from '../java-names'
+import { describedMethod, parseJavaMethod } from '../java-names'
 import { announcedMethod } from './log-facts'
 import { unescapeTty } from './xml'
 
@@ -98,7 +98,7 @@ function parseMethodComment(text: string): Method | null {
   if (start < 0) return null
   const [comment] = text.slice(start, start + MAX_COMMENT_LENGTH).split(/\n {2}[#0]/, 1)
   const [, member, descriptor, holder] = METHOD_COMMENT.exec(decode(comment)) ?? []
-  return holder ? javaMethod(holder, member, descriptorParameters(descriptor)) : null
+  return holder ? describedMethod(holder, member, descriptor) : null
 }
 
 function parseNumbers(text: string): Pick<CodeHeader, 'compileId' | 'tier'> {

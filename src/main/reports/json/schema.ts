@@ -45,7 +45,8 @@ const METHOD = z.object({
   holder: text,
   member: text,
   parameters: z.array(text).readonly().nullable(),
-  bytecodeBytes: size.nullable()
+  bytecodeBytes: size.nullable(),
+  result: text.optional()
 }) satisfies z.ZodType<Method>
 
 const EDGE_COUNTER = z.object({

@@ -49,9 +49,10 @@ export class Compactor {
     method.package = this.text(method.package)
     method.holder = this.text(method.holder)
     method.member = this.text(method.member)
+    if (method.result) method.result = this.text(method.result)
     method.parameters &&= share(this.parameterLists, method.parameters.join(), method.parameters)
     const namesake = share(this.methods, method.name, method)
-    return namesake.bytecodeBytes === method.bytecodeBytes ? namesake : method
+    return namesake.bytecodeBytes === method.bytecodeBytes && namesake.result === method.result ? namesake : method
   }
 
   private readonly tally = (tally: Tally): Tally => {
