@@ -3,6 +3,7 @@ import { dumpCommands } from './dumps/commands'
 import { editCommands } from './editor/edit-commands'
 import { fileCommands } from './editor/file-commands'
 import { helpCommands } from './frame/help-commands'
+import { liftCommands } from './lift/commands'
 import { reportCommands } from './reports/commands'
 import { runCommands } from './run/run-commands'
 import { viewCommands } from './frame/view-commands'
@@ -12,6 +13,7 @@ import { inspectionCommands } from './views/commands'
 export const COMMAND_SETS: readonly CommandSet[] = [
   fileCommands,
   dumpCommands,
+  liftCommands,
   reportCommands,
   editCommands,
   runCommands,

@@ -6,6 +6,7 @@ import { filesService } from './files-service'
 import { findingsService } from './findings-service'
 import { frameService } from './frame-service'
 import { inspectionService } from './inspection/service'
+import { liftService } from './lift-service'
 import { reportsService } from './reports/service'
 import type { Workspace } from './workspace'
 
@@ -15,6 +16,7 @@ const SERVICES = {
   reports: reportsService,
   dumps: dumpsService,
   inspection: inspectionService,
+  lift: liftService,
   findings: findingsService,
   documents: documentsService,
   language: languageService,

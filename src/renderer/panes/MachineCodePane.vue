@@ -4,6 +4,7 @@ import type { ListingRow } from '../../main/analysis/listing'
 import type { Selection } from '../../main/analysis/selection'
 import { api } from '../api'
 import { showPatchMenu } from '../editor/patch-menu'
+import LiftButton from '../lift/LiftButton.vue'
 import { useFetched } from '../stores/fetched'
 import { useFocus } from '../stores/focus'
 import { preferences } from '../stores/preferences'
@@ -137,6 +138,7 @@ async function openMenu(index: number, at: MouseEvent | Element): Promise<void> 
 <template>
   <SubjectBar v-if="focus.subject">
     <span v-if="view?.basis" class="key dim" title="What the first column counts">{{ heatTitle }}</span>
+    <LiftButton />
     <button
       v-if="view?.hasNotes"
       class="quiet"

@@ -42,6 +42,17 @@ export const COMMANDS: readonly CommandRow[] = [
     load: async () => (await import('./asm')).asm
   },
   {
+    usage: 'lift <dump>',
+    summary: "turn a Graal method's final LIR into a .lir file that runs",
+    options: [
+      new Option('--method <text>', 'the method; not needed if the dump has only one'),
+      new Option('--compilation <id>', 'this compilation, not the latest').argParser(integerUpTo(2 ** 31 - 1)),
+      new Option('-o, --output <file>', 'write to this file')
+    ],
+    examples: ['lift dumps --method gcd -o gcd.lir', "lift dumps --method 'Workload.sum(int[])'"],
+    load: async () => (await import('./lift')).lift
+  },
+  {
     usage: 'report <paths...>',
     summary: 'report on .lir files, dump files, folders and saved JSON reports',
     options: [

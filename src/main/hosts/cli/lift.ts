@@ -1,0 +1,73 @@
+import { writeFile } from 'node:fs/promises'
+import { usualCompilation } from '../../lift/callees'
+import { isLiftable } from '../../lift/graal-method'
+import { lift as liftCompilation, notLiftable } from '../../lift/lift'
+import { UserError } from '../../model/problem'
+import type { MethodEntry, Survey } from '../../model/survey'
+import { attempt } from '../../workspace/failures'
+import { noSuchMethod } from '../../workspace/reports/no-such-method'
+import { chooseMethods } from '../../workspace/reports/sides'
+import { refuseToOverwrite } from './overwriting'
+import { printText } from './printing'
+import { withInputs } from './reading'
+import { EXIT, tellProblems, type ExitStatus } from './terminal'
+
+interface Flags {
+  method?: string
+  compilation?: number
+  output?: string
+}
+
+const MOST_LISTED = 20
+
+export async function lift(path: string, flags: Flags): Promise<ExitStatus> {
+  const { output = '-' } = flags
+  await refuseToOverwrite([path], flags)
+  return withInputs([path], {}, async (snapshot) => {
+    if (snapshot.saved) throw new UserError(`${path} is a saved report. Lifting needs Graal's .cfg files.`)
+    const entry = chooseEntry(snapshot.survey(), path, flags)
+    const numbered = entry.compilations.find((each) => isLiftable(each) && each.compileId === flags.compilation)
+    const compilation = numbered ?? usualCompilation(entry) ?? entry.compilations[0]
+    const { text, warnings } = await liftCompilation(snapshot, entry, compilation)
+    tellProblems(warnings)
+    await (output === '-' ? printText([text]) : attempt(`write ${output}`, () => writeFile(output, text)))
+    return EXIT.fine
+  })
+}
+
+/** The one method that the flags leave. A whole name goes before a part of one. */
+function chooseEntry(survey: Survey, path: string, { method, compilation: id }: Flags): MethodEntry {
+  const matching = method ? chooseMethods(survey, method).methods : survey.methods
+  if (method && matching.length === 0 && survey.methods.some(usualCompilation)) throw noSuchMethod(survey, method, path)
+  const liftable = matching.filter(usualCompilation)
+  if (liftable.length === 0) {
+    const other = matching.flatMap(({ compilations }) => compilations).at(-1)
+    if (other && method) throw notLiftable(other)
+    throw new UserError(
+      `${path} has no Graal compilation${method ? ` of "${method}"` : ''}. ` +
+        'Run the VM with -Dgraal.Dump=:1 -Dgraal.PrintCFG=true, and lift its .cfg files.'
+    )
+  }
+  const isWhole = ({ method: { name } }: MethodEntry): boolean => `.${name.replace(/\(.*/, '')}`.endsWith(`.${method}`)
+  const named = liftable.some(isWhole) ? liftable.filter(isWhole) : liftable
+  const entries = id === undefined ? named : named.filter((entry) => compileIds(entry).includes(id))
+  if (entries.length === 1) return entries[0]
+  if (entries.length === 0) throw new UserError([`There is no compilation ${id} among:`, ...list(named)].join('\n  '))
+  const advice = `${entries.length} methods match. Choose one with --method or --compilation:`
+  throw new UserError([advice, ...list(entries)].join('\n  '))
+}
+
+function compileIds({ compilations }: MethodEntry): (number | null)[] {
+  return compilations.filter(isLiftable).map(({ compileId }) => compileId)
+}
+
+function list(entries: readonly MethodEntry[]): string[] {
+  const hasRuns = entries.some(({ run }) => run !== entries[0].run)
+  const lines = entries
+    .slice(0, MOST_LISTED)
+    .map(
+      (entry) =>
+        `${entry.method.name}, compilation ${compileIds(entry).join(' or ')}${hasRuns ? ` in ${entry.run}` : ''}`
+    )
+  return entries.length > MOST_LISTED ? [...lines, `… and ${entries.length - MOST_LISTED} more`] : lines
+}

@@ -1,0 +1,139 @@
+import { bitsOf, isFloat, reinterpret, unsigned, wrap } from '../lir/arithmetic'
+import type { Constant, Type } from '../lir/ir'
+import { code, constant, conversionSteps, type Code, type Draft, type Value, type Variable } from './draft'
+import { UNKNOWN, type Fact, type Facts } from './facts'
+import type { GraalMethod } from './graal-method'
+import { Untranslatable, type GraalOp, type Place } from './graal-op'
+
+export interface Callee {
+  name: string
+  method: GraalMethod
+}
+
+export interface Context {
+  method: GraalMethod
+  /** By `callTarget`, as Graal prints it. A string says why that method cannot be called. */
+  callees: ReadonlyMap<string, Callee | string>
+}
+
+/** What last set the processor's flags. With `unknown` that was an untranslated op, and `a` stands for its outcome. */
+export interface Flags {
+  kind: 'compare' | 'test' | 'addo' | 'subo' | 'mulo' | 'unknown'
+  a: Value
+  b: Value
+  fact: Fact
+}
+
+const THREAD = 'r15'
+
+/** Collects the translation of one block, and follows what its registers and flags hold. */
+export class Builder {
+  readonly drafts: Draft[] = []
+  /** What the block has told the VM of its deoptimisation. */
+  deoptimisation: bigint | null = null
+  /** What follows for the results of the current op from its inputs alone. */
+  inherited: Fact = UNKNOWN
+  private flags: Flags | null = null
+  /** Copies of the flags' operands, for when a move overwrites one before the flags are read. */
+  private copies = new Map<string, Variable>()
+  private temporaries = 0
+
+  constructor(
+    readonly context: Context,
+    readonly ops: readonly GraalOp[],
+    readonly facts: Facts
+  ) {}
+
+  begin(op: GraalOp): void {
+    this.inherited = op.places.map((place) => this.factOf(place)).find(({ kind }) => kind === 'vm') ?? UNKNOWN
+  }
+
+  factOf(value: Place | Value | null): Fact {
+    if (!value) return UNKNOWN
+    if (value.kind === 'constant')
+      return typeof value.value === 'bigint' ? { kind: 'constant', value: value.value } : UNKNOWN
+    return value.name === THREAD ? { kind: 'vm', from: 'thread' } : (this.facts.get(value.name) ?? UNKNOWN)
+  }
+
+  read(operand: Place | Constant, type: Type = operand.type): Value {
+    if (operand.kind === 'constant') return this.convert(operand, type)
+    if (operand.isCompressed && type !== 'ref') throw new Untranslatable('computes with a compressed reference')
+    return this.convert(this.variable(operand.name, operand.type), type)
+  }
+
+  variable(name: string, type: Type): Variable {
+    if (this.facts.has(name)) return { kind: 'variable', name, type }
+    throw new Untranslatable(name === THREAD ? "uses the VM's thread" : `reads ${name}, which the method does not set`)
+  }
+
+  /** A new temporary that holds the result of `text`. */
+  compute(type: Type, text: Code, more: Partial<Draft> = {}): Variable {
+    const result = this.temporary(type)
+    this.drafts.push({ results: [result], code: text, hasEffect: false, ...more })
+    return result
+  }
+
+  /** An op whose result has the type of its first input. */
+  apply(name: string, ...inputs: Value[]): Variable {
+    return this.compute(inputs[0].type, code`${name} ${inputs.map((input) => [input])}`)
+  }
+
+  perform(text: Code, more: Partial<Draft> = {}): void {
+    this.drafts.push({ results: [], code: text, hasEffect: true, ...more })
+  }
+
+  comment(comment: string): void {
+    this.perform([], { comment })
+  }
+
+  temporary(type: Type): Variable {
+    return { kind: 'variable', name: `#${this.temporaries++}`, type }
+  }
+
+  convert(value: Value, type: Type): Value {
+    if (value.type === type) return value
+    if (value.kind === 'constant') return convertConstant(value, type) ?? this.convert(this.apply('move', value), type)
+    return conversionSteps(value.type, type).reduce((from, [op, to]) => this.compute(to, code`${op} ${from}`), value)
+  }
+
+  /** The last use of `value`: a temporary that was just computed is computed into the place instead. */
+  assign(place: Pick<Place, 'name' | 'type'>, value: Value, fact: Fact = this.inherited): void {
+    const converted = this.convert(value, place.type)
+    const results = [this.define(place, fact)]
+    const last = this.drafts.at(-1)
+    if (last?.results[0] === converted && converted.name.startsWith('#')) last.results = results
+    else this.drafts.push({ results, code: code`move ${converted}`, hasEffect: false })
+  }
+
+  define({ name, type }: Pick<Place, 'name' | 'type'>, fact: Fact): Variable {
+    this.facts.set(name, fact)
+    const { flags } = this
+    const kept = (value: Value): Value =>
+      (value.kind === 'variable' && value.name === name && this.copies.get(name)) || value
+    this.flags = flags && { ...flags, a: kept(flags.a), b: kept(flags.b) }
+    return { kind: 'variable', name, type }
+  }
+
+  setFlags(kind: Flags['kind'], a: Value, b: Value): void {
+    const overwritable = [a, b].filter((value) => value.kind === 'variable').filter(({ name }) => this.facts.has(name))
+    this.copies = new Map(overwritable.map((variable) => [variable.name, this.apply('move', variable)]))
+    this.flags = { kind, a, b, fact: this.inherited }
+  }
+
+  clearFlags(): void {
+    this.flags = null
+  }
+
+  readFlags(): Flags {
+    if (!this.flags) throw new Untranslatable('reads flags that no comparison has set')
+    return this.flags
+  }
+}
+
+/** Null where no literal could say it: a reference other than null, or a NaN with a payload. */
+function convertConstant({ type: from, value }: Constant, to: Type): Constant | null {
+  const bits =
+    typeof value === 'bigint' ? unsigned(value, from) : reinterpret(value, from, bitsOf(from) === 32 ? 'i32' : 'i64')
+  const converted = isFloat(to) ? reinterpret(bits, from, to) : wrap(bits, to)
+  return Number.isNaN(converted) || (to === 'ref' && converted !== 0n) ? null : constant(to, converted)
+}

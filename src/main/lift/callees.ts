@@ -1,0 +1,85 @@
+import { NAME_PART, NAME_START } from '../lir/syntax/scanner'
+import { BUILTIN_SNIPPETS } from '../lir/verifier/builtin-snippets'
+import type { Compilation } from '../model/compilation'
+import type { Method } from '../model/method'
+import { UserError } from '../model/problem'
+import type { MethodEntry, Source } from '../model/survey'
+import type { Callee } from './builder'
+import { isLiftable, readGraalMethod, type GraalMethod } from './graal-method'
+import { isHelper } from './helpers'
+import { boundTarget } from './rules/calls'
+
+/** A whole application can hang on one static call. */
+export const MAX_FUNCTIONS = 200
+
+/** The latest compilation that is entered by a call, or else the latest for OSR. */
+export function usualCompilation({ compilations }: MethodEntry): Compilation | undefined {
+  const liftable = compilations.filter(isLiftable)
+  return liftable.findLast(({ osrBci }) => osrBci === null) ?? liftable.at(-1)
+}
+
+/** The functions of one lifted file. It finds the methods that they call among those of the same run, and names them. */
+export class Functions {
+  readonly byTarget = new Map<string, Callee | string>()
+  readonly byName = new Map<string, Callee>()
+  private readonly entries = new Map<string, MethodEntry[]>()
+
+  constructor(
+    private readonly source: Source,
+    run: string
+  ) {
+    for (const entry of source.survey().methods) {
+      if (entry.run !== run || !entry.compilations.some(isLiftable)) continue
+      const target = asCallTarget(entry.method)
+      this.entries.set(target, [...(this.entries.get(target) ?? []), entry])
+    }
+  }
+
+  async add(compilation: Compilation): Promise<Callee> {
+    const method = readGraalMethod(compilation, await this.source.detail(compilation))
+    const callee = { name: this.freeName(compilation.method), method }
+    this.byName.set(callee.name, callee)
+    const target = asCallTarget(compilation.method)
+    if (compilation.osrBci === null && this.entries.get(target)?.length === 1) this.byTarget.set(target, callee)
+    return callee
+  }
+
+  async addCalleesOf({ blocks }: GraalMethod): Promise<void> {
+    for (const target of [...blocks.values()].flat().map(boundTarget)) {
+      if (target !== null && !this.byTarget.has(target)) this.byTarget.set(target, await this.find(target))
+    }
+  }
+
+  private async find(target: string): Promise<Callee | string> {
+    const entries = this.entries.get(target) ?? []
+    if (entries.length > 1) return 'could be of several packages'
+    const compilation = entries[0] && usualCompilation(entries[0])
+    if (compilation?.osrBci !== null) return 'is not in these dumps'
+    if (this.byName.size >= MAX_FUNCTIONS) return `is past the limit of ${MAX_FUNCTIONS} functions`
+    return this.add(compilation).catch((error: unknown) => {
+      if (!(error instanceof UserError)) throw error
+      return 'has a damaged dump'
+    })
+  }
+
+  /** The first to ask gets the plain name, an overload its parameters as a suffix, and any other a number too. */
+  private freeName({ member, parameters }: Method): string {
+    const plain = legalName(member)
+    const suffixed = legalName([plain, ...(parameters ?? [])].join('_').replaceAll('[]', 'Array'))
+    const isFree = (name: string): boolean => !this.byName.has(name) && !BUILTIN_SNIPPETS.has(name)
+    if (isFree(plain)) return plain
+    let name = suffixed
+    for (let count = 2; !isFree(name); count++) name = `${suffixed}_${count}`
+    return name
+  }
+}
+
+/** A call names its target without the package. */
+function asCallTarget({ holder, member, parameters }: Method): string {
+  return `${holder}.${member}(${parameters?.join(', ')})`
+}
+
+function legalName(text: string): string {
+  const name = text.replace(/^<(.*)>$/, '$1').replace(new RegExp(`[^${NAME_PART}]`, 'gu'), '_')
+  return new RegExp(`^[${NAME_START}]`, 'u').test(name) && !isHelper(name) ? name : `_${name}`
+}

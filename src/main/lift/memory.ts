@@ -1,0 +1,191 @@
+import { typeOfElement } from '../lir/arithmetic'
+import type { Element, Type } from '../lir/ir'
+import type { Builder } from './builder'
+import { code, constant, type Code, type Remark, type Value } from './draft'
+import { UNKNOWN, type Fact } from './facts'
+import { Untranslatable, type Address, type GraalOp, type GraalOperand, type Place } from './graal-op'
+
+const LENGTH_BYTE = 12
+const FIRST_ELEMENT_BYTE = 16
+/** What an uncompressed class pointer adds before an array's elements. */
+const WIDE_HEADER_EXTRA_BYTES = 8
+const HEAP_BASE = 'r12'
+
+const LAYOUTS = {
+  fields:
+    "Fields are used at HotSpot's offsets, packed from byte 12 or 16. Lirscope gives each field 8 bytes from byte 16, " +
+    'so an object passed in needs a class whose fields fall on the same bytes.',
+  references:
+    "The dump's arrays hold references in 4 bytes and Lirscope's in 8: their scales and offsets are changed to match.",
+  headers:
+    "The dump's arrays have their length at byte 16 and their elements from 24, and Lirscope's at 12 and from 16: " +
+    'their offsets are changed to match.'
+}
+
+const PRIMITIVE_ELEMENTS = new Map<string, Element>([
+  ['boolean', 'u8'],
+  ['byte', 'i8'],
+  ['char', 'u16'],
+  ['short', 'i16'],
+  ['int', 'i32'],
+  ['long', 'i64'],
+  ['float', 'f32'],
+  ['double', 'f64']
+])
+
+/** How an op reads or writes memory. `compressed` is a reference in 32 bits. */
+export type Access = Element | 'compressed'
+
+interface Resolved {
+  /** In Lirscope's layout. */
+  address: Code
+  element: Element
+  /** Of the value that lies there. */
+  fact: Fact
+  remark?: Remark
+}
+
+/** What an array of that Java type holds; null if it is no array. */
+export function elementOf(javaType: string): Element | null {
+  return javaType.endsWith('[]') ? (PRIMITIVE_ELEMENTS.get(javaType.slice(0, -2)) ?? 'ref') : null
+}
+
+export function accessOf({ isCompressed, type }: Place): Access {
+  return isCompressed ? 'compressed' : type
+}
+
+/** The value of any operand. */
+export function fetch(builder: Builder, operand: GraalOperand, type: Type): Value {
+  return operand.kind === 'address' ? load(builder, operand, type).value : builder.read(operand, type)
+}
+
+export function load(builder: Builder, address: Address, access: Access): { value: Value; fact: Fact } {
+  const slot = frameSlot(builder, address)
+  if (slot) {
+    const value = builder.variable(slot, access === 'compressed' ? 'ref' : typeOfElement(access))
+    return { value, fact: builder.factOf(value) }
+  }
+  const { address: where, element, fact, remark } = resolve(builder, address, access)
+  return { value: builder.compute(typeOfElement(element), code`load ${element} [${[where]}]`, { remark }), fact }
+}
+
+export function store(builder: Builder, address: Address, access: Access, value: Value): void {
+  const slot = frameSlot(builder, address)
+  if (slot) return builder.assign({ name: slot, type: value.type }, value)
+  const { address: where, element, remark } = resolve(builder, address, access)
+  const isZeroWord = access === 'i32' && value.kind === 'constant' && value.value === 0n
+  if (isZeroWord && split(address).index && builder.factOf(split(address).base).kind === 'unknown') {
+    throw new Untranslatable('stores 0 or null into an array of unknown type')
+  }
+  builder.perform(code`store ${element} [${[where]}], ${builder.convert(value, typeOfElement(element))}`, { remark })
+}
+
+/** Whether the op does no more than read the length of an array. */
+export function readsLength(builder: Builder, op: GraalOp): boolean {
+  const [address] = op.addresses
+  if (op.name !== 'MOV' || !address || op.results[0]?.type !== 'i32') return false
+  const { base, index, displacement } = split(address)
+  return !index && arrayType(builder, base) !== null && displacement === lengthByte(builder)
+}
+
+/** An op with both an address and a frame state leaves its null check to the processor's page fault. */
+export function implicitlyChecked(op: GraalOp): Place | null {
+  const base = op.bcis.length > 0 && op.addresses[0] ? split(op.addresses[0]).base : null
+  return base?.type === 'ref' ? base : null
+}
+
+/** `LEA`, which Graal also uses to add. */
+export function addressValue(builder: Builder, address: Address, type: Type): Value {
+  const { base, index, scale, displacement } = split(address)
+  if (
+    base?.type === 'ref' &&
+    (builder.context.method.hasWideHeaders || elementOf(arrayType(builder, base) ?? '') === 'ref')
+  ) {
+    throw new Untranslatable('takes the address of something that lies elsewhere in Lirscope')
+  }
+  if (base?.type === 'ref' || (base && index && type === 'i64')) {
+    const from = builder.read(base, base.type === 'ref' ? 'ref' : 'i64')
+    return builder.compute(
+      'i64',
+      code`lea [${[spell(from, index && builder.read(index, 'i64'), scale, displacement)]}]`
+    )
+  }
+  const scaled = index && builder.read(index, type)
+  const terms = [
+    base && builder.read(base, type),
+    scaled && scale > 1 ? builder.apply('shl', scaled, constant('i32', BigInt(Math.log2(scale)))) : scaled,
+    displacement === 0 ? null : constant(type, BigInt(displacement))
+  ]
+  return terms.filter((term) => term !== null).reduce((sum, term) => builder.apply('add', sum, term))
+}
+
+/** A compressed reference is expanded within the address: `[r12 + ref * 8 + 16]`, or `[ref * 8 + 16]`. */
+function split(address: Address): Address {
+  const { base, index, scale } = address
+  if (index?.isCompressed && (!base || base.name === HEAP_BASE)) return { ...address, base: index, index: null }
+  return index?.type === 'ref' && scale === 1 ? { ...address, base: index, index: base } : address
+}
+
+function frameSlot(builder: Builder, { base, index, displacement }: Address): string | null {
+  const fact = builder.factOf(base)
+  return fact.kind === 'frame' && !index ? `${fact.name}+${displacement}` : null
+}
+
+function arrayType(builder: Builder, base: Place | null): string | null {
+  const fact = builder.factOf(base)
+  return fact.kind === 'object' && fact.javaType.endsWith('[]') ? fact.javaType : null
+}
+
+function lengthByte(builder: Builder): number {
+  return builder.context.method.hasWideHeaders ? FIRST_ELEMENT_BYTE : LENGTH_BYTE
+}
+
+function resolve(builder: Builder, address: Address, access: Access): Resolved {
+  const { base, index, scale, displacement } = split(address)
+  const { hasWideHeaders } = builder.context.method
+  const origin = builder.factOf(base).kind
+  if (!base || origin === 'constant' || origin === 'class' || origin === 'frame' || builder.inherited.kind === 'vm') {
+    throw new Untranslatable(base?.name === 'r15' ? "uses the VM's thread" : "uses the VM's own memory")
+  }
+  const isObject = base.type === 'ref'
+  if (!isObject && (hasWideHeaders || !base.pointsIntoHeap)) throw new Untranslatable('uses a raw address')
+  if (isObject && !index && displacement < lengthByte(builder)) throw new Untranslatable("uses an object's header")
+
+  const at = (stride: number, offset: number): Code =>
+    spell(builder.read(base), index && builder.read(index, index.type === 'i32' ? 'i32' : 'i64'), stride, offset)
+  const javaType = arrayType(builder, base)
+  const remark = (text: string | false): Remark | undefined => (text ? { kind: 'layout', text } : undefined)
+  if (!javaType && !(index && isObject)) {
+    if (access === 'compressed') throw new Untranslatable('uses a field that holds a compressed reference')
+    const isField = isObject && origin !== 'local'
+    return {
+      address: at(scale, displacement),
+      element: access,
+      fact: UNKNOWN,
+      remark: remark(isField && LAYOUTS.fields)
+    }
+  }
+
+  const moved = remark(hasWideHeaders && LAYOUTS.headers)
+  if (!index && displacement === lengthByte(builder) && access === 'i32') {
+    return { address: at(1, LENGTH_BYTE), element: access, fact: UNKNOWN, remark: moved }
+  }
+  const offset = displacement - (hasWideHeaders ? WIDE_HEADER_EXTRA_BYTES : 0)
+  const holdsReferences = javaType ? elementOf(javaType) === 'ref' : access === 'compressed'
+  const fact: Fact = javaType && holdsReferences ? { kind: 'object', javaType: javaType.slice(0, -2) } : UNKNOWN
+  if (access !== 'compressed' && !(holdsReferences && access === 'i32')) {
+    if (holdsReferences && access !== 'ref' && !hasWideHeaders)
+      throw new Untranslatable('uses references as plain data')
+    return { address: at(scale, offset), element: access, fact, remark: moved }
+  }
+  const doubled = 2 * offset - FIRST_ELEMENT_BYTE
+  if (!holdsReferences || (index && scale !== 4) || doubled !== (doubled | 0)) {
+    throw new Untranslatable('reaches a compressed reference by a byte offset')
+  }
+  return { address: at(8, doubled), element: 'ref', fact, remark: remark(LAYOUTS.references) }
+}
+
+function spell(base: Value, index: Value | null, scale: number, displacement: number): Code {
+  const indexed = index ? code` + ${index}${scale > 1 ? `*${scale}` : ''}` : []
+  return [base, ...indexed, displacement === 0 ? '' : ` ${displacement < 0 ? '-' : '+'} ${Math.abs(displacement)}`]
+}

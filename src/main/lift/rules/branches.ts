@@ -1,0 +1,80 @@
+import type { Builder } from '../builder'
+import { code, label, type Code, type Label } from '../draft'
+import { namesConstant, readConstant, unexpected, type GraalOp } from '../graal-op'
+import { fetch } from '../memory'
+import { ALLOCATION_STUB } from './calls'
+import { testOf } from './conditions'
+import type { Translate } from './rule'
+
+/** No write barrier has more tests than this before its call into the VM. */
+const BARRIER_TESTS = 4
+
+function target(op: GraalOp, builder: Builder, field: string): Label {
+  const [name] = op.targets(field)
+  if (!builder.context.method.blocks.has(name)) throw unexpected()
+  return label(name)
+}
+
+export const jump: Translate = (op, builder) => builder.perform(code`jump ${target(op, builder, 'destination')}`)
+
+export const branch: Translate = (op, builder) => {
+  const [yes, no] = [target(op, builder, 'trueDestination'), target(op, builder, 'falseDestination')]
+  const decided = decide(op, builder, yes, no)
+  if (decided) return builder.perform(code`jump ${decided}`)
+  const test = testOf(op, builder)
+  const [first, second] = test.isInverted ? [no, yes] : [yes, no]
+  builder.perform(code`branch ${[test.code]}, ${first}, ${second}`)
+}
+
+/**
+ * The way that a branch on the VM's state takes here. There is no collector, so a write barrier has nothing to record;
+ * and there is no thread-local buffer, so an allocation takes its slow path, whose call is lifted.
+ */
+function decide(op: GraalOp, builder: Builder, yes: Label, no: Label): Label | null {
+  const { fact, a, b } = builder.readFlags()
+  const isEquality = op.field('condition') === '='
+  if (isEquality && a.kind === 'constant' && b.kind === 'constant' && a.value === b.value) return yes
+  if (fact.kind !== 'vm') return null
+  if (fact.from === 'thread') return [yes, no].find(({ name }) => leadsTo(builder, name, ALLOCATION_STUB, 0)) ?? null
+  const barrier = fact.from === 'flag' ? /write_barrier_pre/ : /write_barrier_post/
+  if (!isEquality || !leadsTo(builder, no.name, barrier, BARRIER_TESTS)) return null
+  builder.comment(fact.from === 'flag' ? 'write barrier, before the store' : 'write barrier, after the store')
+  return yes
+}
+
+/** Whether a call of the stub follows, after at most so many branches. */
+function leadsTo(builder: Builder, block: string, stub: RegExp, branches: number, seen: string[] = []): boolean {
+  const ops = builder.context.method.blocks.get(block) ?? []
+  if (ops.some((op) => stub.test(op.field('callTarget') ?? ''))) return true
+  const next = seen.includes(block) ? [] : (ops.at(-1)?.targets() ?? [])
+  const left = branches - (next.length > 1 ? 1 : 0)
+  return left >= 0 && next.length <= 2 && next.some((name) => leadsTo(builder, name, stub, left, [...seen, block]))
+}
+
+function switchOn(op: GraalOp, builder: Builder, keys: readonly bigint[], targets: readonly string[]): void {
+  const fallback = target(op, builder, 'defaultTarget')
+  const isSound = keys.length === targets.length && new Set(keys).size === keys.length
+  if (!isSound || !targets.every((name) => builder.context.method.blocks.has(name))) throw unexpected()
+  const cases = keys.flatMap((key, at): Code[] =>
+    targets[at] === fallback.name ? [] : [[`${key}: `, label(targets[at])]]
+  )
+  builder.perform(code`switch ${[[fetch(builder, op.operand('x'), 'i32')], [fallback], ...cases]}`)
+}
+
+export const tableSwitch: Translate = (op, builder) => {
+  const low = op.operand('lowKey')
+  if (low.kind !== 'constant') throw unexpected()
+  const targets = op.targets('targets')
+  const keys = targets.map((_, index) => BigInt.asIntN(32, BigInt(low.value) + BigInt(index)))
+  switchOn(op, builder, keys, targets)
+}
+
+export const keySwitch: Translate = (op, builder) => {
+  const listed = /^\[(.*?)\] keyTargets: /.exec(op.after('keyConstants') ?? '')?.[1] ?? ''
+  const keys = listed.split(', ').map((text) => {
+    const key = readConstant(text)
+    if (key?.type !== 'i32') throw key ? unexpected() : namesConstant(text)
+    return BigInt(key.value)
+  })
+  switchOn(op, builder, keys, op.targets('keyTargets'))
+}

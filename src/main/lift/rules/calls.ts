@@ -1,0 +1,128 @@
+import { isFloat, typeOfElement } from '../../lir/arithmetic'
+import type { Element } from '../../lir/ir'
+import type { Builder } from '../builder'
+import { code, constant, type Value } from '../draft'
+import { UNKNOWN } from '../facts'
+import { unexpected, Untranslatable, type GraalOp } from '../graal-op'
+import { elementOf } from '../memory'
+import type { Translate } from './rule'
+
+export const ALLOCATION_STUB = /NewArrayStub|NewInstanceStub|new_(?:array|instance)/
+
+const ELEMENT_BYTES: Record<string, bigint> = {
+  boolean: 1n,
+  byte: 1n,
+  char: 2n,
+  short: 2n,
+  int: 4n,
+  float: 4n,
+  long: 8n,
+  double: 8n
+}
+const PRIMITIVE = `(${Object.keys(ELEMENT_BYTES).join('|')})`
+
+/** The method that a `CALL_DIRECT` is bound to, as `Workload.sum(int[])`; null if it goes through an inline cache. */
+export function boundTarget(op: GraalOp): string | null {
+  const isBound = op.name === 'CALL_DIRECT' && ['Static', 'Special'].includes(op.field('invokeKind') ?? '')
+  return isBound ? targetOf(op) : null
+}
+
+function targetOf(op: GraalOp): string | null {
+  return /^HotSpotMethod<(.*?\))>/.exec(op.after('callTarget') ?? '')?.[1] ?? null
+}
+
+export const callMethod: Translate = (op, builder) => {
+  const target = boundTarget(op)
+  const callee = builder.context.callees.get(target ?? '') ?? 'is virtual'
+  if (typeof callee === 'string') throw new Untranslatable(`calls ${targetOf(op) ?? 'a method'}, which ${callee}`)
+  const { name, method } = callee
+  const { places, results } = op
+  const fits = places.length === method.parameters.length && (results.length === 0 || method.result !== null)
+  if (!fits) throw new Untranslatable(`calls ${target}, whose dump does not fit the call`)
+  const call = code`call ${name}(${places.map((place, index) => [builder.read(place, method.parameters[index].type)])})`
+  if (!method.result || results.length === 0) return builder.perform(call, { needs: name })
+  const fact =
+    method.result === 'ref' && method.javaResult ? ({ kind: 'object', javaType: method.javaResult } as const) : UNKNOWN
+  builder.assign(op.result, builder.compute(method.result, call, { hasEffect: true, needs: name }), fact)
+}
+
+function argument(op: GraalOp, builder: Builder, index: number, type: 'i32' | 'i64' | 'ref'): Value {
+  if (index >= op.places.length) throw unexpected()
+  return builder.read(op.places[index], type)
+}
+
+function allocatedType(op: GraalOp, builder: Builder): string {
+  const fact = builder.factOf(op.places[0] ?? null)
+  if (fact.kind !== 'class') throw new Untranslatable('allocates an object of unknown class')
+  return fact.javaType
+}
+
+function arrayElement(javaType: string): Element {
+  const element = elementOf(javaType)
+  if (!element) throw unexpected()
+  return element
+}
+
+function newArray(op: GraalOp, builder: Builder): void {
+  const javaType = allocatedType(op, builder)
+  const text = code`newarray ${arrayElement(javaType)}, ${argument(op, builder, 1, 'i32')}`
+  builder.assign(op.result, builder.compute('ref', text, { hasEffect: true }), { kind: 'object', javaType })
+}
+
+/** The stub takes the class, the number of lengths, and the address of the lengths in the frame. */
+function newNestedArray(op: GraalOp, builder: Builder): void {
+  const javaType = allocatedType(op, builder)
+  const [, rank, lengths] = op.places.map((place) => builder.factOf(place))
+  if (rank?.kind !== 'constant' || lengths?.kind !== 'frame' || rank.value < 2n || rank.value > 255n) throw unexpected()
+  const count = Number(rank.value)
+  const name = `$newArray${count}_${arrayElement(javaType.slice(0, javaType.length - 2 * (count - 1)))}`
+  const inputs = Array.from({ length: count }, (_, index) => [builder.variable(`${lengths.name}+${4 * index}`, 'i32')])
+  const array = builder.compute('ref', code`call ${name}(${inputs})`, { hasEffect: true, needs: name })
+  builder.assign(op.result, array, { kind: 'object', javaType })
+}
+
+function copyArray(op: GraalOp, builder: Builder, [, primitive]: string[]): void {
+  if (builder.context.method.hasWideHeaders) throw new Untranslatable('copies between raw addresses')
+  const [from, to, count] = [0, 1, 2].map((index) => argument(op, builder, index, 'i64'))
+  const bytes = builder.apply('mul', count, constant('i64', ELEMENT_BYTES[primitive]))
+  builder.perform(code`call $copyBytes(${from}, ${to}, ${bytes})`, { needs: '$copyBytes' })
+}
+
+/** An object that is only thrown, or caught and dropped, need not exist. */
+function newObject(builder: Builder, javaType: string): never {
+  builder.inherited = { kind: 'object', javaType }
+  throw new Untranslatable(`allocates a ${javaType}`, true)
+}
+
+const STUBS: [RegExp, (op: GraalOp, builder: Builder, match: string[]) => void][] = [
+  [/NewArrayStub\.newArray/, newArray],
+  [/new_multi_array\(/, newNestedArray],
+  [/NewInstanceStub\.newInstance/, (op, builder) => newObject(builder, allocatedType(op, builder))],
+  [/Stub\.create(\w+Exception)/, (_, builder, [, name]) => newObject(builder, name)],
+  [new RegExp(`^${PRIMITIVE}(?:Aligned)?(?:Disjoint)?Arraycopy\\(`), copyArray],
+  [/OSR_migration_end/, (_, builder) => builder.comment("the VM frees the interpreter's locals")]
+]
+
+export const callStub: Translate = (op, builder) => {
+  const target = op.field('callTarget') ?? ''
+  for (const [pattern, translate] of STUBS) {
+    const match = pattern.exec(target)
+    if (match) return translate(op, builder, match)
+  }
+  throw new Untranslatable(`calls the VM's ${/^(?:Stub<)?([\w.]*)/.exec(target)?.[1]}`)
+}
+
+/** `Arrays.equals`, once the lengths are known to agree. NaNs of different bits are equal, so floats are left out. */
+export const arrayEquals: Translate = (op, builder) => {
+  const kind = op.field('kind') ?? ''
+  const element = elementOf(`${kind}[]`) ?? 'ref'
+  const isWhole = op.field('arrayBaseOffset') === (builder.context.method.hasWideHeaders ? '24' : '16')
+  if (!isWhole || element === 'ref' || isFloat(typeOfElement(element))) throw unexpected()
+  const [a, b] = [0, 1].map((index) => argument(op, builder, index, 'ref'))
+  const length = builder.convert(argument(op, builder, 2, 'i32'), 'i64')
+  const bytes = builder.apply('mul', length, constant('i64', ELEMENT_BYTES[kind]))
+  builder.assign(
+    op.result,
+    builder.compute('i32', code`call $sameBytes(${a}, ${b}, ${bytes})`, { needs: '$sameBytes' })
+  )
+}

@@ -1,0 +1,123 @@
+import { javaClassName } from '../../importers/java-names'
+import { typeOfElement } from '../../lir/arithmetic'
+import type { Element } from '../../lir/ir'
+import type { Builder } from '../builder'
+import { code, constant, type Value } from '../draft'
+import { namesConstant, unexpected, Untranslatable, type GraalOp, type GraalOperand } from '../graal-op'
+import { accessOf, addressValue, implicitlyChecked, load, readsLength, store } from '../memory'
+import { implicitCheck } from './exits'
+import type { Translate } from './rule'
+
+type Narrow = 'i8' | 'u8' | 'i16' | 'u16'
+
+const NARROW_SIZES = new Map<string | undefined, Narrow>([
+  ['BYTE', 'i8'],
+  ['WORD', 'i16']
+])
+
+/** The element of an op that works on 8 or 16 bits. */
+export function narrowSize(op: GraalOp): Narrow | undefined {
+  return NARROW_SIZES.get(op.field('size'))
+}
+
+export const copy: Translate = (op, builder) => {
+  const input = op.operand('input')
+  if (input.kind === 'address') throw unexpected()
+  // A compressed null is printed as the integer that it is.
+  const isRetyped = input.type !== op.result.type && input.kind === 'place' && input.isCompressed
+  if (isRetyped || (op.result.isCompressed && input.kind === 'place' && !input.isCompressed)) throw unexpected()
+  builder.assign(op.result, builder.read(input), builder.factOf(input))
+}
+
+/** Several moves between stack slots, one after the other. */
+export const copyEach: Translate = (op, builder) => {
+  if (op.places.length < op.results.length) throw unexpected()
+  op.results.forEach((result, index) => {
+    builder.assign(result, builder.read(op.places[index]), builder.factOf(op.places[index]))
+  })
+}
+
+/** Lirscope's references are never compressed. */
+export const recode: Translate = (op, builder) => {
+  const input = op.operand('input')
+  if (input.kind === 'address' || input.type !== 'ref') throw new Untranslatable('recodes a class pointer')
+  builder.assign(op.result, builder.read(input), builder.factOf(input))
+}
+
+/** A load, a store, or a move between registers that changes the size or the bank. */
+export const transfer: Translate = (op, builder) => {
+  const source = op.operand('x')
+  if (op.results.length === 0) return storeOperand(op, builder)
+  const { result } = op
+  if (source.kind !== 'address') return builder.assign(result, builder.read(source, op.type))
+  const checked = implicitlyChecked(op)
+  if (checked && readsLength(builder, op) && !builder.context.method.hasWideHeaders) {
+    // `length` makes the null check that was just emitted.
+    builder.drafts.pop()
+    const length = code`length ${builder.read(checked)}`
+    return builder.assign(result, builder.compute('i32', length, { hasEffect: true, ...implicitCheck(op, 'null') }))
+  }
+  const { value, fact } = load(builder, source, result.type === 'ref' ? accessOf(result) : op.type)
+  builder.assign(result, value, fact)
+}
+
+function storeOperand(op: GraalOp, builder: Builder): void {
+  const [address, operand] = [op.operand('x'), op.operand('y')]
+  if (address.kind !== 'address' || operand.kind === 'address') throw unexpected()
+  const target = builder.inherited
+  if (target.kind === 'vm' && target.from === 'address' && op.name === 'MOVB') return builder.comment('card mark')
+  if (target.kind === 'vm' && builder.ops.at(-1)?.name === 'DEOPT') {
+    const word = builder.factOf(operand)
+    if (op.field('size') === 'DWORD' && word.kind === 'constant') builder.deoptimisation ??= word.value
+    return
+  }
+  const narrow = narrowSize(op)
+  const isReference = operand.kind === 'place' && operand.type === 'ref'
+  const value = narrow && operand.kind === 'constant' ? extended(builder, operand, narrow) : null
+  const access = isReference ? accessOf(operand) : (narrow ?? op.type)
+  store(builder, address, access, value ?? builder.read(operand, isReference ? 'ref' : op.type))
+}
+
+/** The low 8 or 16 bits of an operand, as an `i32`. */
+export function extended(builder: Builder, operand: GraalOperand, element: Narrow): Value {
+  if (operand.kind === 'address') return load(builder, operand, element).value
+  const bits = element.endsWith('8') ? 8 : 16
+  const isSigned = element.startsWith('i')
+  const value = builder.read(operand, 'i32')
+  if (value.kind === 'constant')
+    return constant('i32', (isSigned ? BigInt.asIntN : BigInt.asUintN)(bits, BigInt(value.value)))
+  if (!isSigned) return builder.apply('and', value, constant('i32', (1n << BigInt(bits)) - 1n))
+  const count = constant('i32', BigInt(32 - bits))
+  return builder.apply('sar', builder.apply('shl', value, count), count)
+}
+
+export function extend(element: Narrow | Extract<Element, 'i32'>): Translate {
+  return (op, builder) => {
+    const source = op.operand('x')
+    const isThreadFlag = element.endsWith('8') && op.addresses[0]?.base?.name === 'r15'
+    if (isThreadFlag) builder.inherited = { kind: 'vm', from: 'flag' }
+    const word = element !== 'i32' ? extended(builder, source, element) : null
+    const value = word ?? (source.kind === 'address' ? load(builder, source, 'i32').value : builder.read(source, 'i32'))
+    const isSignExtended = op.type !== typeOfElement(element) && element.startsWith('i')
+    builder.assign(op.result, isSignExtended ? builder.compute('i64', code`sext ${value}`) : value)
+  }
+}
+
+export const loadAddress: Translate = (op, builder) => {
+  const address = op.operand('x')
+  if (address.kind !== 'address') throw unexpected()
+  builder.assign(op.result, addressValue(builder, address, op.type))
+}
+
+/** The address has no value of its own: what is stored through it goes to registers. */
+export const loadSlotAddress: Translate = (op, builder) => {
+  builder.inherited = { kind: 'frame', name: op.places[0]?.name ?? '' }
+  throw new Untranslatable('takes the address of a stack slot')
+}
+
+/** Only an allocation can use a class, and it needs no more than the name. */
+export const loadConstant: Translate = (op, builder) => {
+  const descriptor = /^meta\{HotSpotType<([^,]+), resolved>\}/.exec(op.after('input') ?? '')?.[1]
+  if (descriptor) builder.inherited = { kind: 'class', javaType: javaClassName(descriptor.replace(/^L(.*);$/, '$1')) }
+  throw namesConstant(op.field('input'))
+}

@@ -1,0 +1,15 @@
+import type { Builder } from '../builder'
+import type { GraalOp } from '../graal-op'
+
+/** Adds the op's translation to the builder, or throws `Untranslatable`. */
+export type Translate = (op: GraalOp, builder: Builder) => void
+
+export interface Rule {
+  /**
+   * - `move` leaves the flags alone.
+   * - `compute` and `compare` set them, and matter only through them and their results.
+   * - `effect` does more, and `exit` ends a block.
+   */
+  kind: 'move' | 'compute' | 'compare' | 'effect' | 'exit'
+  translate: Translate
+}

@@ -1,0 +1,9 @@
+<script setup lang="ts">
+import { canLift, openAsLir } from './commands'
+</script>
+
+<template>
+  <button v-if="canLift()" title="Turn this compilation into LIR that you can edit and run" @click="openAsLir">
+    Open as LIR
+  </button>
+</template>
