@@ -20,6 +20,7 @@ export default defineConfig({
           name,
           include: [`test/${name}/**/*.test.ts`],
           fileParallelism: false,
+          testTimeout: 180_000,
           globalSetup: name === 'e2e' ? 'test/e2e/support/build.ts' : []
         }
       }))

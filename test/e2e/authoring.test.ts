@@ -27,7 +27,7 @@ const shown = (id: string) => eventually(() => workbench.pane(id).innerText())
 const lastRun = () => eventually(() => workbench.pane('run').locator('article').first().innerText())
 const run = () => workbench.page.keyboard.press('Control+Enter')
 
-async function open(text: string) {
+async function open(text: string, lineWithCode = 3) {
   const name = `program${++files}.lir`
   const path = join(temporaryFolder(), name)
   writeFileSync(path, text)
@@ -35,7 +35,7 @@ async function open(text: string) {
   await workbench.page.keyboard.press('Control+O')
   await eventually(() => workbench.page.title()).toBe(`${name} – Lirscope`)
   await eventually(editor.text).toBe(text)
-  await eventually(() => editor.costs(3)).not.toEqual([])
+  await eventually(() => editor.costs(lineWithCode)).not.toEqual([])
 }
 
 async function answer(text: string) {
@@ -92,6 +92,64 @@ test('completion, hover, definition, rename and format', async () => {
   await eventually(editor.text).toBe(PROGRAM.replaceAll('done', 'finish'))
 })
 
+test('completion offers ops, registers, classes and fields where each fits', async () => {
+  const { page } = workbench
+  await open(
+    `class Point { x: i64, yield: i64 }
+func f(point: ref, count: i64) -> i64 {
+entry:
+  v = move count
+  return v
+}
+`,
+    4
+  )
+  const offered = () => page.locator('.suggest-widget.visible .label-name').allInnerTexts()
+  for (const [typed, expected] of [
+    ['v = popc', ['popcnt']],
+    ['v = popcnt coun', ['count']],
+    ['v = new Poi', ['Point']],
+    ['v = getfield point, Point.yi', [expect.stringMatching(/yield$/)]]
+  ] as const) {
+    await editor.replaceLine(4, typed)
+    await page.keyboard.press('Control+Space')
+    await eventually(offered).toEqual(expected)
+    await page.keyboard.press('Escape')
+    await page.keyboard.press('Home')
+  }
+})
+
+test('an example opens in a tab, is saved under a name, and comes back from the recent files', async () => {
+  const { page, command } = workbench
+  await command('Examples: Is it a Mammal')
+  await eventually(() => page.title()).toMatch(/^checks\.lir/)
+  const path = join(temporaryFolder(), 'mine.lir')
+  await workbench.answerDialogs(path)
+  await page.keyboard.press('Control+S')
+  await eventually(() => page.title()).toBe('mine.lir – Lirscope')
+  expect(readFileSync(path, 'utf8')).toBe(readFileSync('resources/examples/checks.lir', 'utf8'))
+  await page.keyboard.press('Control+W')
+  await eventually(() => page.title()).toBe(`program${files}.lir – Lirscope`)
+  await command('Open Recent: mine.lir')
+  await eventually(editor.text).toContain('func walk')
+})
+
+test('the toolbar and the views follow each other, and two functions compare from the list', async () => {
+  const { page, pane, command } = workbench
+  await command('Examples: Is it a Mammal')
+  await pane('methods').getByText('display').click()
+  await eventually(() => page.getByLabel('Function', { exact: true }).inputValue()).toBe('display')
+  await run()
+  await lastRun().toContain('display(Terrier{}) → 1')
+  await page.getByLabel('Function', { exact: true }).selectOption('walk')
+  await shown('machine-code').toMatch(/^walk/)
+
+  await pane('methods').getByText('walk').click({ button: 'right' })
+  await page.getByRole('menuitem', { name: 'Compare with display' }).click()
+  await shown('compare').toMatch(/walk[^]*display[^]*mov r\w+, \[r\w+\+0x28\]/)
+  await command('View: Machine code')
+})
+
 test('the cursor and the machine code follow each other', async () => {
   const code = workbench.pane('machine-code')
   await editor.goTo(10)
@@ -107,7 +165,7 @@ test('a run lens executes natively and counts; a trap leads to its line', async 
   await workbench.pane('editor').getByText('▶ Run', { exact: true }).click()
   await lastRun().toMatch(/gcd\(1071, 462\) → 1021\s+✓ as expected\s+native[^]*idiv 3/)
   // Euclid goes round three times, and a move between registers is one instruction of three bytes.
-  await eventually(() => editor.costs(6)).toEqual(['3 B', '3×'])
+  await eventually(() => editor.costs(6)).toEqual(['3 B', '3'])
 
   await editor.replaceLine(5, '  t = rem b, a')
   await workbench.page.getByLabel('Arguments').fill('0, 5')
@@ -128,7 +186,11 @@ test('an endless run can be cancelled, and the next one works, on the interprete
   await run()
   await lastRun().toMatch(/→ 21\s+✗ line 13 expects 1021\s+interpreter/)
   expect(await workbench.pane('run').locator('article').count()).toBe(1)
-  await page.getByLabel('Executor').selectOption('Automatic')
+  await shown('run').toMatch(/Instruction counts, heat, patches and real timings need native code/)
+  await page.getByRole('button', { name: 'Instruments: snippets, profiles' }).click()
+  expect(await page.getByRole('menuitemcheckbox', { name: 'Count Loads' }).isDisabled()).toBe(true)
+  await page.keyboard.press('Escape')
+  await page.getByLabel('Executor').selectOption('Native')
 })
 
 test('a patch is logged, changes the next run, and can be saved, undone and loaded', async () => {
@@ -151,6 +213,42 @@ test('a patch is logged, changes the next run, and can be saved, undone and load
   await lastRun().toContain('→ 1021')
   await workbench.command('Load Patches')
   await shown('machine-code').toContain('0x400')
+})
+
+test('edge counters start at zero in each run, add up on request, and can be reset and disabled', async () => {
+  const { page, pane, command } = workbench
+  const body = pane('profile').locator('.edge-counter', { hasText: 'loop->body' })
+  const count = () => eventually(() => body.locator('.count').allInnerTexts())
+  async function runAgain() {
+    const before = await pane('run').locator('article').count()
+    await run()
+    await eventually(() => pane('run').locator('article').count()).toBe(before + 1)
+  }
+  async function patch(name: string) {
+    await body.click()
+    await pane('machine-code').locator('[aria-selected="true"]:has(.instruction)').first().click({ button: 'right' })
+    await page.getByRole('menuitem', { name }).click()
+    await pane('patches').getByRole('listitem').first().waitFor()
+    await command('View: Run')
+  }
+
+  await command('Instruments: Edge Counters')
+  await body.waitFor()
+  await runAgain()
+  await runAgain()
+  await count().toEqual(['3'])
+  await pane('profile').getByLabel('Add up over runs').check()
+  await runAgain()
+  await count().toEqual(['6'])
+  await patch('Reset Edge Counter')
+  await runAgain()
+  await count().toEqual(['3'])
+  await pane('profile').getByLabel('Add up over runs').uncheck()
+  await patch('Disable Edge Counter')
+  await runAgain()
+  await count().toEqual(['0'])
+  await command('Instruments: Edge Counters')
+  await body.waitFor({ state: 'detached' })
 })
 
 test('a pinned baseline shows what each edit costs', async () => {

@@ -1,4 +1,4 @@
-import { copyFileSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { copyFileSync, cpSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { codeRecord, methodData } from '../support/dumps'
@@ -50,9 +50,11 @@ test('a Graal dump shows code beside its profile, takes in new files, and keeps 
   await search('')
   rmSync(folder, { recursive: true })
   await eventually(() => text('methods')).toContain('-XX:+PrintMethodData')
+  await eventually(() => text('machine-code')).toMatch(/^Workload\.mega\S+\s+stale[^]*89842400c0feff/)
   cpSync(join(CORPUS, 'graal11/after'), folder, { recursive: true })
   await eventually(async () => (await selected()).slice(0, 2)).toEqual(['Workload.mega(Workload$Shape)', '246'])
   await eventually(() => text('statistics')).toContain('246')
+  expect(await text('machine-code')).not.toContain('stale')
   expect(errors).toEqual([])
 })
 
@@ -67,9 +69,9 @@ test('100,000 methods are sorted, searched and walked with the keyboard', async 
   await list.getByRole('columnheader', { name: 'Calls' }).click()
   await eventually(async () => (await labels())[0]).toBe('C999.m99999()')
   await list.getByRole('treegrid').press('End')
-  await eventually(selected).toEqual(['C0.m0()', '', '0', ''])
+  await eventually(selected).toEqual(['C0.m0()', '', '0'])
   for (let step = 0; step < 40; step++) await page.keyboard.press('ArrowUp')
-  await eventually(selected).toEqual(['C40.m40()', '', '40', ''])
+  await eventually(selected).toEqual(['C40.m40()', '', '40'])
   expect((await labels()).length).toBeLessThan(100)
   await screenshot('dumps-many')
 
@@ -128,17 +130,25 @@ test('folders are added, attached to, restored and removed, and library code is 
     .click()
   await second.command('Find Method')
   await eventually(() => second.text('methods')).toContain('No dumps yet.')
+  await eventually(() => second.text('machine-code')).toContain('Pick a method')
 })
 
 test('the first start lists the example beside the sample, and problems lead to their lines', async () => {
-  const { page, pane, list, labels, selected, command, answerDialogs, screenshot, errors } = await launch({})
+  const { page, pane, list, labels, selected, frontPanes, command, answerDialogs, screenshot, errors } = await launch(
+    {}
+  )
   await eventually(labels).toEqual(expect.arrayContaining(['gcd', 'Workload.mega(Workload$Shape)']))
   await list.getByText('Workload.surprise(int)').click()
   await page.keyboard.press('ArrowRight')
   await list.getByText('#2221').waitFor()
   await page.keyboard.press('ArrowDown')
   await eventually(async () => (await selected())[0]).toContain('#2221')
+  expect(await frontPanes()).toEqual(
+    expect.arrayContaining(['Graph', 'Machine code', 'Code statistics', 'Method profile'])
+  )
   await screenshot('dumps-first-start')
+  await list.getByText('gcd', { exact: true }).first().click()
+  await eventually(frontPanes).toEqual(expect.arrayContaining(['Editor', 'Machine code', 'Run']))
 
   const folder = temporaryFolder()
   const lines = readFileSync(join(ROOT, 'test/fixtures/hotspot/jdk17.log'), 'utf8').split('\n')
@@ -154,6 +164,7 @@ test('the first start lists the example beside the sample, and problems lead to 
   await eventually(() => page.locator('dialog .selected').innerText()).toContain('<b>oops</b>')
   await screenshot('dumps-problem')
   await page.keyboard.press('Escape')
+  expect(await frontPanes()).toContain('Problems (1)')
 
   await pane('editor').locator('.view-line').first().click()
   await page.keyboard.press('ControlOrMeta+End')
@@ -166,4 +177,32 @@ test('the first start lists the example beside the sample, and problems lead to 
   await page.keyboard.insertText('; ')
   await eventually(() => pane('problems').innerText()).not.toContain('gcd.lir')
   expect(errors).toEqual([])
+})
+
+test('reading shows its progress, and can be cancelled and resumed', async () => {
+  const folder = temporaryFolder()
+  const { list, summary } = await launch({ paths: [folder] })
+  await list.getByText('No dumps yet.').waitFor()
+  // The button is pressed from within the page, as soon as it appears, so that no reader can be too fast for the test.
+  const cancelled = list.evaluate(
+    (pane) =>
+      new Promise((resolve) => {
+        const observer = new MutationObserver(() => {
+          const bar = pane.querySelector('progress')
+          if (!bar) return
+          observer.disconnect()
+          resolve(bar.max)
+          bar.parentElement.querySelector('button').click()
+        })
+        observer.observe(pane, { childList: true, subtree: true })
+      })
+  )
+  const text = methodData(Array.from({ length: 60_000 }, (_, n) => [`demo.C::m${n}`, n]))
+  const written = join(temporaryFolder(), 'profiles.log')
+  writeFileSync(written, text)
+  renameSync(written, join(folder, 'profiles.log'))
+  expect(await cancelled).toBe(text.length)
+  await list.getByText('Cancelled: 1 file not fully read.').waitFor()
+  await list.getByRole('button', { name: 'Resume' }).click()
+  await eventually(summary).toBe('60,000 methods')
 })

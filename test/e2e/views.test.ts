@@ -40,7 +40,7 @@ function example(name: string) {
 
 test('a LIR program: every view shows the run, and follows a selection made in any other', async () => {
   const { page, pane, rows, row, tab, groupBy, screenshot, command } = await launch(example('gcd.lir'))
-  await eventually(() => rows('profile', '.summary')).toEqual([expect.stringContaining('To get a profile')])
+  await eventually(() => rows('profile', '.summary')).toEqual([expect.stringContaining('Run gcd to see')])
   await page.getByTitle('Run (Ctrl+Enter)').click()
 
   // Euclid divides three times for 1071 and 462, and tests four times.
@@ -56,6 +56,7 @@ test('a LIR program: every view shows the run, and follows a selection made in a
   await eventually(() => pane('graph').locator('[data-block="body"]').textContent()).toContain('×3')
   expect(await pane('graph').locator('[data-block="body"]').getAttribute('aria-selected')).toBe('true')
   expect(await pane('graph').locator('.loop').count()).toBe(1)
+  await eventually(() => pane('graph').locator('[data-edge="loop->body"]').textContent()).toBe('3')
   await command('Theme: Dark')
   await screenshot('views-lir-graph')
   await pane('graph').locator('[data-block="loop"]').click()
@@ -107,7 +108,7 @@ test('a LIR profile tells receivers from targets, and lists edge counters', asyn
   await screenshot('views-lir-profile')
 })
 
-test('100,000 instructions scroll in a few rows, and their graph is refused in words', async () => {
+test('100,000 instructions scroll in a few rows, and their graph draws only the blocks in sight', async () => {
   const blocks = Array.from({ length: 1250 }, (_, index) => {
     return `b${index}:\n${'  a = xor a, b\n  b = add b, a\n'.repeat(40)}  branch eq a, 7, done, b${index + 1}\n`
   })
@@ -122,7 +123,13 @@ test('100,000 instructions scroll in a few rows, and their graph is refused in w
   await eventually(() => rows('machine-code', SELECTED)).toContainEqual(expect.stringMatching(/ c3 ret$/))
   expect((await rows('machine-code')).length).toBeLessThan(60)
   await tab('Graph')
-  await eventually(() => text('graph')).toMatch(/This graph has \d+ blocks .* drawn up to 1000 blocks/)
+  await eventually(() => text('graph')).toMatch(/1,25\d blocks, 0 loops/)
+  await pane('graph').locator(`[data-block="done"]${SELECTED}`).waitFor()
+  await pane('graph').getByRole('listbox').press('Home')
+  await pane('graph').locator('[data-block="b1"]').click()
+  expect(await pane('graph').locator('[data-block]').count()).toBeLessThan(100)
+  await tab('Machine code')
+  await eventually(() => rows('machine-code', SELECTED)).toContainEqual(expect.stringContaining('line 85'))
 })
 
 test('a Graal dump: ops, jumps, estimates, loops, phases, totals and counters', async () => {
@@ -133,7 +140,7 @@ test('a Graal dump: ops, jumps, estimates, loops, phases, totals and counters', 
   await pickMethod('Workload.mega')
   await eventually(() => rows('profile', '.share')).toHaveLength(5)
   expect(await text('profile')).toMatch(
-    /megamorphic .*Workload\$Circle demo\. 1,024 20\.0% .* Targets were not recorded/
+    /Targets were not recorded.* megamorphic .*Workload\$Circle demo\. 1,024 20\.0%/
   )
   await eventually(() => text('statistics')).toMatch(
     /241 bytes .* Estimate: [\d,]+ instructions in 34,368 measured calls/

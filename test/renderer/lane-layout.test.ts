@@ -30,10 +30,20 @@ test('every edge leads from its source to its target and through no block, and n
       expect(blocks.findIndex((box) => crosses(start, { ...start, y: start.y - 1 }, box))).toBe(from)
       expect(blocks.findIndex((box) => crosses(end, { ...end, y: end.y + 1 }, box))).toBe(to)
       expect(points.slice(1).some((point, at) => blocks.some((box) => crosses(points[at], point, box)))).toBe(false)
-      if (from < to) expect(start.y).toBeLessThan(end.y)
+      if (from === 0 && to > 0) expect(start.y).toBeLessThan(end.y)
     }
   })
   fc.assert(property, { seed: 1, numRuns: 100 })
+})
+
+test('a handler that nothing leads to stands above its successor, not beside the entry', () => {
+  const { blocks } = layOut(Array(5).fill(60), [
+    [0, 1],
+    [1, 2],
+    [2, 4],
+    [3, 4]
+  ])
+  expect(blocks.map(({ y }) => blocks.findIndex((other) => other.y === y))).toEqual([0, 1, 2, 2, 4])
 })
 
 test('20,000 exits to one block share a lane', () => {

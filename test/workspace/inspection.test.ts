@@ -38,8 +38,11 @@ test('keeps a method, and its loaded code, while other files come and go', async
   expect(source.detail).toHaveBeenCalledOnce()
 
   update([dense])
-  expect([await api.subject(target), await api.listing(target, true)]).toEqual([null, null])
+  expect(await api.subject(target)).toEqual({ ...before, gone: true })
+  expect(await api.listing(target, true)).toMatchObject({ sizeBytes: 133 })
+  expect(await api.subject({ ...target, methodKey: 'never there' })).toBeNull()
   update([await read('graal/gcd.cfg')])
+  expect(await api.subject(target)).toMatchObject({ gone: false })
   expect((await api.subject(target))?.revision).toBeGreaterThan(before!.revision)
 })
 

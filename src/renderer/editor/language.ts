@@ -2,7 +2,6 @@ import type { NameKind, OutlineItem, Position, Range as LirRange, RunLens } from
 import { api } from '../api'
 import { useDocuments } from '../stores/documents'
 import { useRuns } from '../stores/runs'
-import { prompt } from '../ui/dialogs'
 import { notifyFailure } from '../ui/notices'
 import { CONFIGURATION, grammarOf } from './grammar'
 import { hoverParagraphs } from './hover'
@@ -149,17 +148,8 @@ function registerRunLenses(): void {
 
 async function runFrom({ kind, line, func, call }: RunLens): Promise<void> {
   const runs = useRuns()
-  if (kind === 'run') {
-    runs.choose(func, call ?? undefined)
-    return runs.run({ line })
-  }
-  runs.choose(func)
-  if (call === null) {
-    const typed = await prompt({ title: `Run ${func}`, label: `Arguments: ${runs.func?.parameters}`, value: runs.args })
-    if (typed === null) return
-    runs.args = typed
-  }
-  await runs.run()
+  runs.choose(func, (kind === 'run' && call) || undefined)
+  await runs.run({ line: kind === 'run' ? line : undefined, ask: call === null })
 }
 
 /** The model's document, once the workspace has its present text. */

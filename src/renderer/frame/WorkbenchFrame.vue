@@ -6,14 +6,15 @@ import { COMMAND_SETS } from '../commands'
 import { startAuthoring } from '../editor/authoring'
 import { PANES } from '../panes'
 import RunToolbar from '../run/RunToolbar.vue'
+import { useDocuments } from '../stores/documents'
 import { useFocus } from '../stores/focus'
 import { useFindings } from '../stores/findings'
 import { useProblems } from '../stores/problems'
 import ContextMenu from '../ui/ContextMenu.vue'
 import DialogHost from '../ui/DialogHost.vue'
 import NoticeList from '../ui/NoticeList.vue'
-import { installCommands } from './command-center'
-import { arrangeFor, attachDock } from './layout'
+import { installCommands, runCommand, tipOf } from './command-center'
+import { arrangeFor, attachDock, toggleMaximized } from './layout'
 import MenuBar from './MenuBar.vue'
 import PaneHost from './PaneHost.vue'
 
@@ -25,6 +26,7 @@ installCommands(COMMAND_SETS)
 useProblems()
 useFindings()
 
+const documents = useDocuments()
 const focus = useFocus()
 watch(
   () => focus.source && (focus.source.kind === 'lir' ? 'lir' : 'dump'),
@@ -39,9 +41,20 @@ watch(
     </div>
     <header class="toolbar top" :inert="disconnected">
       <MenuBar v-if="!isDesktop" />
-      <RunToolbar />
+      <RunToolbar v-if="documents.active" />
+      <template v-else>
+        <button :title="tipOf('watch-folder')" @click="runCommand('watch-folder')">Add Dumps…</button>
+        <button :title="tipOf('new')" @click="runCommand('new')">Write LIR</button>
+        <button @click="runCommand('learn')">LIR Examples…</button>
+      </template>
+      <span class="spacer" />
+      <button class="quiet dim" :title="tipOf('palette')" @click="runCommand('palette')">Commands…</button>
     </header>
-    <main class="dock" :inert="disconnected">
+    <main
+      class="dock"
+      :inert="disconnected"
+      @dblclick="($event.target as Element).closest('.dv-tab') && toggleMaximized()"
+    >
       <DockviewVue
         style="height: 100%"
         :theme="THEME"

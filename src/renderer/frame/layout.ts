@@ -16,6 +16,8 @@ const AREAS: { area: Area; beside?: [Direction, Area]; width?: number; height?: 
 let dock: DockviewApi | undefined
 let panes: readonly Pane[] = []
 let showsDump = false
+/** False while a maximised pane holds up `arrange`. */
+let arranged = true
 /** The panes that were in front before a dump was shown, and those that were when the last one was left. */
 const fronts = { lir: ['editor'], dump: ['graph'] }
 
@@ -23,6 +25,7 @@ export function attachDock(api: DockviewApi, table: readonly Pane[]): void {
   dock = api
   panes = table
   if (!restoreLayout(api)) resetLayout()
+  api.onDidMaximizedGroupChange(({ isMaximized }) => !isMaximized && !arranged && queueMicrotask(() => arrange(api)))
   api.onDidLayoutChange(() => (preferences.layout = JSON.stringify(api.toJSON())))
 }
 
@@ -69,6 +72,7 @@ export function arrangeFor(kind: 'lir' | 'dump'): void {
   if (!dock) return
   if (showsDump !== (kind === 'dump')) fronts[showsDump ? 'dump' : 'lir'] = frontsOfSharedGroups(dock)
   showsDump = kind === 'dump'
+  arranged = false
   if (!dock.hasMaximizedGroup()) arrange(dock)
 }
 
@@ -82,6 +86,7 @@ function frontsOfSharedGroups(api: DockviewApi): string[] {
 
 /** Panes that the user has docked elsewhere stay there. */
 function arrange(api: DockviewApi): void {
+  arranged = true
   const { activeGroup } = api
   const [editor, code] = [api.getPanel('editor')?.group, api.getPanel('machine-code')?.group]
   if (!editor || !code || editor === code) return

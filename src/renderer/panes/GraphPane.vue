@@ -1,5 +1,6 @@
 <script setup lang="ts">
-import { nextTick, onWatcherCleanup, shallowRef, useTemplateRef, watch } from 'vue'
+import { refThrottled } from '@vueuse/core'
+import { nextTick, onWatcherCleanup, shallowRef, toRef, useTemplateRef, watch } from 'vue'
 import type { GraphBlock, GraphView } from '../../main/workspace/inspection/graph-view'
 import { api } from '../api'
 import { useFetched } from '../stores/fetched'
@@ -15,13 +16,16 @@ import SubjectBar from '../views/SubjectBar.vue'
 
 const PANE = 'graph'
 const ZOOM_STEP = 1.3
+/** While a key is held in the method list, most methods pass without a layout. */
+const REDRAW_MILLISECONDS = 300
 
 const focus = useFocus()
 const views = useViews()
 const linked = useLinked()
 const graph = useTemplateRef('graph')
 
-const { data: view, failure } = useFetched(() => focus.code && api.inspection.graph(focus.code, views.graphPhase))
+const code = refThrottled(toRef(focus, 'code'), REDRAW_MILLISECONDS)
+const { data: view, failure } = useFetched(() => code.value && api.inspection.graph(code.value, views.graphPhase))
 
 /** `owner` names the method and the phase: while they stay, the old picture stays up until the new one is ready. */
 const drawn = shallowRef<{ view: GraphView; layout: GraphLayout; shape: string; owner: string } | null>(null)

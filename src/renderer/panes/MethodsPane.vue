@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed, reactive, useTemplateRef, watch } from 'vue'
 import type { ListRow } from '../../main/workspace/dumps/method-list'
+import { methodMenu } from '../dumps/method-menu'
 import { ROW_HEIGHT, useMethodWindow } from '../dumps/method-window'
 import MethodCells from '../dumps/MethodCells.vue'
 import ReadingProgress from '../dumps/ReadingProgress.vue'
@@ -10,6 +11,7 @@ import { useFocus } from '../stores/focus'
 import { useMethodList } from '../stores/method-list'
 import { preferences } from '../stores/preferences'
 import { formatCount, formatNumber } from '../ui/format'
+import { showMenu } from '../ui/menu'
 
 const COLUMNS = [
   { sort: 'name', title: 'Method', hint: 'Methods without code are dimmed.' },
@@ -80,6 +82,12 @@ function setOpen(row: ListRow | undefined, open?: boolean): void {
   if (row && 'key' in row && row.compilations > 1) list.setExpanded(row.key, open ?? !list.expanded.includes(row.key))
 }
 
+function openMenu(index: number, row: ListRow | undefined, at: MouseEvent | Element | null): void {
+  if (!row || 'heading' in row || !at) return
+  choose(index, row)
+  showMenu(at, methodMenu(row))
+}
+
 const pageRows = (): number => Math.floor((scroller.value?.clientHeight ?? 0) / ROW_HEIGHT) - 1
 
 const KEYS = new Map<string, () => unknown>([
@@ -87,6 +95,10 @@ const KEYS = new Map<string, () => unknown>([
   ['ArrowUp', () => moveTo(cursor - 1)],
   ['PageDown', () => moveTo(cursor + pageRows())],
   ['PageUp', () => moveTo(cursor - pageRows())],
+  [
+    'ContextMenu',
+    async () => cursor >= 0 && openMenu(cursor, await rowAt(cursor), document.getElementById(`method-row-${cursor}`))
+  ],
   ['Home', () => moveTo(0)],
   ['End', () => moveTo(Infinity)],
   ['ArrowRight', async () => cursor >= 0 && setOpen(await rowAt(cursor), true)],
@@ -172,6 +184,7 @@ function enterList(): void {
               :aria-expanded="row.choice || row.compilations < 2 ? undefined : list.expanded.includes(row.key)"
               :aria-selected="index === page?.selectedIndex"
               @click="choose(index, row)"
+              @contextmenu.prevent="openMenu(index, row, $event)"
               @dblclick="row.choice || setOpen(row)"
             >
               <MethodCells :row="row" :open="list.expanded.includes(row.key)" @toggle="setOpen(row)" />
@@ -233,7 +246,7 @@ function enterList(): void {
 .header,
 .method {
   gap: 3px;
-  padding: 0 2px;
+  padding: 0 4px 0 2px;
 }
 :is(.header, .method) > :deep(*) {
   flex: 0 0 46px;

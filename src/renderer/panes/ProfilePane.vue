@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { refDebounced } from '@vueuse/core'
 import { computed, shallowRef, useTemplateRef } from 'vue'
 import type { SiteRole } from '../../main/analysis/profile'
 import type { SiteView } from '../../main/workspace/inspection/profile-view'
@@ -15,6 +16,8 @@ import ProfileSite from '../views/ProfileSite.vue'
 import SubjectBar from '../views/SubjectBar.vue'
 
 const PANE = 'profile'
+const FIRST_SITES = 25
+const LINGER_MILLISECONDS = 250
 
 const FILTERS: Record<string, (role: SiteRole, site: SiteView) => boolean> = {
   'All sites': () => true,
@@ -33,6 +36,16 @@ const language = computed(() => focus.subject?.method.language ?? 'other')
 const sites = computed(
   () => view.value?.sites.filter((site) => FILTERS[filter.value](site.summary?.role ?? 'other', site)) ?? []
 )
+
+const noTargets = computed(() => {
+  const calls = view.value?.sites.filter(({ summary }) => summary?.role === 'call' && summary.executions > 0) ?? []
+  return calls.length > 0 && calls.every(({ summary }) => !summary?.targets?.total)
+})
+
+/** Of a method that has only just been picked, the first sites are enough: the user may be passing through. */
+const picked = computed(() => focus.subject?.methodKey)
+const lingered = refDebounced(picked, LINGER_MILLISECONDS)
+const drawn = computed(() => (lingered.value === picked.value ? sites.value : sites.value.slice(0, FIRST_SITES)))
 
 onSubjectChange(() => body.value?.scrollTo(0, 0))
 onSelectedElsewhere(
@@ -82,7 +95,8 @@ function step(forward: boolean): void {
     >
       <p v-if="view.head" class="summary" :title="`${view.head.origin.file}:${view.head.origin.line}`">
         {{ formatCount(view.head.invocations, 'invocation') }}, {{ formatCount(view.head.backedges, 'back edge')
-        }}{{ view.head.decompiles ? `, ${formatCount(view.head.decompiles, 'decompilation')}` : '' }}
+        }}{{ view.head.decompiles ? `, ${formatCount(view.head.decompiles, 'decompilation')}` : '' }}.
+        <span v-if="noTargets" class="dim">Targets were not recorded.</span>
       </p>
       <div v-else-if="view.match === 'ambiguous'" class="summary">
         <strong class="warning">Ambiguous:</strong> the dumps do not tell which profile is this method’s, so none is
@@ -107,12 +121,13 @@ function step(forward: boolean): void {
         }}
       </p>
       <ProfileSite
-        v-for="(site, index) in sites"
+        v-for="(site, index) in drawn"
         :key="index"
         class="card"
         role="option"
         :aria-selected="isSelected(site)"
         :site="site"
+        :no-targets="noTargets"
         :place="language === 'lir' ? 'line' : 'bci'"
         @click="select(site)"
       />

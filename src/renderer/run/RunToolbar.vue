@@ -50,8 +50,6 @@ function showInstruments(event: MouseEvent): void {
     Recompile with Profile
   </button>
   <button :disabled="!runs.func" :title="tipOf('pin')" @click="runCommand('pin')">Pin Baseline</button>
-  <span class="spacer" />
-  <button class="quiet dim" :title="tipOf('palette')" @click="runCommand('palette')">Commands…</button>
 </template>
 
 <style scoped>

@@ -1,9 +1,10 @@
 import { defineStore } from 'pinia'
-import { computed, shallowRef } from 'vue'
+import { computed, shallowRef, watch } from 'vue'
 import type { Progress } from '../../main/workspace/dumps/dump-index'
 import { api, onEvent } from '../api'
 import { chooseToOpen } from '../ui/files'
 import { useFetched } from './fetched'
+import { useFocus } from './focus'
 import { useSources } from './sources'
 
 /** The watched folders and attached files, and how far their reading has come. */
@@ -13,6 +14,15 @@ export const useDumps = defineStore('dumps', () => {
   const { data: status } = useFetched(() => version.value !== undefined && api.dumps.status())
   const roots = computed(() => status.value?.roots ?? [])
   const cancelledFiles = computed(() => status.value?.cancelledFiles ?? 0)
+
+  // A method stays in view while its file is rewritten, but not once its folder is no longer watched.
+  const focus = useFocus()
+  watch(roots, async (now, before) => {
+    const { target } = focus
+    if (target?.sourceId !== 'dumps' || before.every(({ path }) => now.some((root) => root.path === path))) return
+    const subject = await api.inspection.subject(target)
+    if (subject?.gone && focus.methodKey === target.methodKey) focus.show('dumps')
+  })
 
   const progress = shallowRef<Progress | null>(null)
   onEvent('dumpProgress', (latest) => (progress.value = latest))

@@ -4,6 +4,7 @@ import type { Executor } from '../../main/model/run'
 import type { RunReport } from '../../main/workspace/authoring/run-report'
 import { api } from '../api'
 import { showPane } from '../frame/layout'
+import { prompt } from '../ui/dialogs'
 import { useBuilds } from './builds'
 import { useDocuments } from './documents'
 import { useFetched } from './fetched'
@@ -118,12 +119,22 @@ export const useRuns = defineStore('runs', () => {
     }
   }
 
-  /** Runs what the toolbar shows, or else a `; run:` line. */
-  async function run({ pgo = false, line }: { pgo?: boolean; line?: number } = {}): Promise<void> {
+  /** Runs what the toolbar shows, or else a `; run:` line. It asks for arguments if told to, or if they are missing. */
+  async function run({
+    pgo = false,
+    ask = false,
+    line
+  }: { pgo?: boolean; ask?: boolean; line?: number } = {}): Promise<void> {
     if (documents.activeId === null || !func.value) return
+    const { name, parameters } = func.value
+    if (line === undefined && parameters && (ask || args.value.trim() === '')) {
+      const typed = await prompt({ title: `Run ${name}`, label: `Arguments: ${parameters}`, value: args.value })
+      if (typed === null) return
+      args.value = typed
+    }
     showPane('run')
     if (focus.sourceId !== documents.activeId || focus.methodKey === null) showFunction()
-    await execute(documents.activeId, line ?? `${func.value.name}(${args.value})`, pgo)
+    await execute(documents.activeId, line ?? `${name}(${args.value})`, pgo)
   }
 
   async function runAllLines(): Promise<void> {

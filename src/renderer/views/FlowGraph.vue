@@ -17,6 +17,8 @@ defineEmits<{ pick: [index: number] }>()
 
 /** The first picture is never smaller than this, at which names can still be read. */
 const LEGIBLE_SCALE = 0.75
+/** Longer edges are faint until one of their blocks is selected. */
+const LONG_EDGE = 600
 const LEAST_SCALE = 0.05
 /** Below this, text is only a blur, and is left out. */
 const LETTERED_SCALE = 0.3
@@ -131,7 +133,12 @@ defineExpose({ fit, frame, zoomBy, reveal })
         v-for="{ index, from, to, weight, back } in drawnEdges"
         :key="index"
         class="edge"
-        :class="{ back, unused: weight === 0, touched: selected.has(from) || selected.has(to) }"
+        :class="{
+          back,
+          unused: weight === 0,
+          long: edgeBounds[index].height > LONG_EDGE,
+          touched: selected.has(from) || selected.has(to)
+        }"
         :data-edge="`${from}->${to}`"
       >
         <polyline
@@ -198,6 +205,9 @@ text {
 }
 .touched polyline {
   stroke: var(--accent);
+}
+.long:not(.touched, .back) polyline {
+  stroke: color-mix(in srgb, var(--text-dim) 35%, var(--bg));
 }
 .unused {
   opacity: 0.5;

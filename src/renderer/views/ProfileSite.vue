@@ -6,7 +6,12 @@ import CorrectionList from './CorrectionList.vue'
 import { shortName } from './names'
 import ShareRows from './ShareRows.vue'
 
-const { site, place } = defineProps<{ site: SiteView; place: 'line' | 'bci' }>()
+const { site, place } = defineProps<{
+  site: SiteView
+  place: 'line' | 'bci'
+  /** The pane has said so for the whole method. */
+  noTargets: boolean
+}>()
 
 const MORPHISM_STYLES = { monomorphic: 'good', bimorphic: 'dim', megamorphic: 'warning' }
 
@@ -15,13 +20,18 @@ const text = computed(() => {
   if (record.value) return record.value.text || record.value.kind
   return site.decisions.length > 0 ? `call ${shortName(site.decisions[0].callee)}` : 'trap'
 })
+
+/** A bytecode without its constant pool index and its packages. */
+const brief = computed(() =>
+  place === 'bci' ? text.value.replace(/ \d+ <(.*)>$/, ' $1').replace(/(?:[a-z_][a-z0-9_]{0,99}\/)+/g, '') : text.value
+)
 </script>
 
 <template>
   <div class="site">
     <div class="head">
       <span class="at dim">{{ place }} {{ site.at }}</span>
-      <span class="text mono ellipsis" :title="`${text}\n${record?.kind ?? ''}`">{{ text }}</span>
+      <span class="text mono ellipsis" :title="`${text}\n${record?.kind ?? ''}`">{{ brief }}</span>
       <span v-if="record?.nullSeen" class="badge dim">null seen</span>
       <span v-if="site.summary?.morphism" class="badge" :class="MORPHISM_STYLES[site.summary.morphism]">
         {{ site.summary.morphism }}
@@ -44,7 +54,12 @@ const text = computed(() => {
           :rows="site.summary.targets.rows"
           :overflow="site.summary.targets.overflow"
         />
-        <p v-else-if="site.summary.role === 'call' && site.summary.executions > 0" class="dim">
+        <p
+          v-else-if="
+            site.summary.role === 'call' && site.summary.executions > 0 && !(noTargets && site.summary.receivers)
+          "
+          class="dim"
+        >
           {{ site.summary.receivers ? 'Targets' : 'Receivers and targets' }} were not recorded.
         </p>
         <ShareRows v-if="site.summary.executions > 0" :rows="site.summary.outcomes" />

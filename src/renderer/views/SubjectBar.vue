@@ -33,6 +33,13 @@ function choose(event: Event): void {
     <span v-if="focus.source?.stale" class="badge warning" title="The text has errors. This is its last good result.">
       stale
     </span>
+    <span
+      v-else-if="focus.subject?.gone"
+      class="badge warning"
+      title="The dumps no longer have this method. This is how it last was; it updates when a file has it again."
+    >
+      stale
+    </span>
     <span class="spacer" />
     <slot />
   </div>
@@ -41,7 +48,7 @@ function choose(event: Event): void {
 <style scoped>
 .name {
   flex-shrink: 100;
-  min-width: min(12ch, 25%);
+  min-width: 4ch;
   font-weight: 600;
 }
 .subject-bar :deep(select) {

@@ -13,21 +13,42 @@ const MARGIN = 12
 /** How far below a row the edges run sideways: out to a lane, to the next row, and in from a lane. */
 const TRACKS = { out: 14, next: 22, in: 30 }
 
-/** Each block's row. Without its back edges the graph has no cycle. */
+/**
+ * Each block's row. Without its back edges the graph has no cycle. Blocks that no edge from the entry leads to, such as
+ * exception handlers, stand just above where they lead, and push nothing down.
+ */
 export function rankBlocks({ blocks, edges }: GraphShape): Map<string, number> {
-  const nodes = new Map(blocks.map(({ name }) => [name, { rank: 0, waiting: 0, successors: [] as string[] }]))
+  interface Node {
+    rank: number
+    reached: boolean
+    waiting: number
+    successors: Node[]
+  }
+  const nodes = new Map(
+    blocks.map(({ name }, index): [string, Node] => [
+      name,
+      { rank: 0, reached: index === 0, waiting: 0, successors: [] }
+    ])
+  )
   for (const { from, to, back } of edges) {
     if (back) continue
-    nodes.get(from)!.successors.push(to)
+    nodes.get(from)!.successors.push(nodes.get(to)!)
     nodes.get(to)!.waiting++
   }
-  const ready = [...nodes.values()].filter(({ waiting }) => waiting === 0)
-  for (const { rank, successors } of ready) {
-    for (const name of successors) {
-      const node = nodes.get(name)!
-      node.rank = Math.max(node.rank, rank + 1)
-      if (--node.waiting === 0) ready.push(node)
+  const order = [...nodes.values()].filter(({ waiting }) => waiting === 0)
+  for (const { rank, reached, successors } of order) {
+    for (const next of successors) {
+      if (reached && !next.reached) Object.assign(next, { reached, rank: 0 })
+      if (reached === next.reached) next.rank = Math.max(next.rank, rank + 1)
+      if (--next.waiting === 0) order.push(next)
     }
+  }
+  const bottom = order.reduce((most, { rank }) => Math.max(most, rank), 0)
+  for (const node of order.filter(({ reached }) => !reached).reverse()) {
+    node.rank = Math.max(
+      node.rank,
+      node.successors.reduce((least, { rank }) => Math.min(least, rank - 1), bottom)
+    )
   }
   return new Map(Array.from(nodes, ([name, { rank }]) => [name, rank]))
 }

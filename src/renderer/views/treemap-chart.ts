@@ -8,6 +8,10 @@ use([TreemapChart, SVGRenderer])
 /** Muted, and dark enough for white text in either theme. */
 const PALETTE = ['#3f6fae', '#2f8079', '#8263b0', '#a8672f', '#587f3c', '#a85673', '#5b6b82']
 
+/** A smaller share of the whole has room for a letter or two, which say nothing. */
+const LEAST_LABELLED = 0.008
+const UNLABELLED = { label: { show: false }, upperLabel: { show: false } }
+
 export interface Tile {
   name: string
   value: number
@@ -28,14 +32,23 @@ export function treemapOption(
 ): { series: TreemapSeriesOption } {
   const style = getComputedStyle(document.documentElement)
   const [background, text, fontFamily] = ['--bg', '--text', '--font'].map((token) => style.getPropertyValue(token))
+  const total = nodes.reduce((sum, { bytes }) => sum + bytes, 0)
   const tileOf = (node: TreemapNode, outer: string[], color: string): Tile => {
     const path = [...outer, node.name]
     const selected = node.methodKey !== undefined && node.methodKey === selectedKey
     const children = node.children?.map((child, index) =>
-      tileOf(child, path, outer.length === 0 && child.children ? colorOf(index) : color)
+      tileOf(child, path, nodes.length === 1 && outer.length === 0 ? colorOf(index) : color)
     )
     const itemStyle = { color, ...(selected && { borderColor: text, borderWidth: 2 }) }
-    return { name: node.name, value: node.bytes, path, node, children, itemStyle }
+    return {
+      name: node.name,
+      value: node.bytes,
+      path,
+      node,
+      children,
+      itemStyle,
+      ...(node.bytes < total * LEAST_LABELLED && UNLABELLED)
+    }
   }
   return {
     series: {

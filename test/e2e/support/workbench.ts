@@ -98,6 +98,8 @@ export async function drive(page: Page, size = { width: 1280, height: 800 }) {
     /** Uncaught exceptions and console errors so far. */
     errors,
     pane: (id: string) => page.locator(`[data-pane="${id}"]`),
+    /** The titles of the panes that are in front. */
+    frontPanes: () => page.locator('.dv-active-tab').allInnerTexts(),
     /** Runs the first command in the palette that has these words, such as `View: Passes`. */
     async command(words: string) {
       await page.keyboard.press('ControlOrMeta+Shift+P')

@@ -32,6 +32,8 @@ export interface Subject {
   shown: number
   /** Changes only with the code that is shown, so that a live update of other files redraws nothing. */
   revision: number
+  /** The dumps no longer have the method. This is how it last was. */
+  gone: boolean
 }
 
 export interface Found {
@@ -39,11 +41,16 @@ export interface Found {
   survey: Survey
   entry: MethodEntry | undefined
   compilation: Compilation | undefined
+  gone: boolean
 }
 
-/** Looks targets up, and keeps the detail of the last one: all panes ask for the same. */
+/**
+ * Looks targets up, and keeps the detail of the last one: all panes ask for the same. That one also outlasts its dump,
+ * which a VM empties each time it starts.
+ */
 export class Subjects {
   private last: { source: Source; compilation: Compilation; detail?: Promise<CompilationDetail> } | undefined
+  private lastEntry: { source: Source; entry: MethodEntry } | undefined
   private revision = 0
 
   constructor(private readonly sources: SourceRegistry) {}
@@ -52,9 +59,13 @@ export class Subjects {
     const source = this.sources.find(sourceId)
     if (!source) return null
     const survey = source.survey()
-    const entry = survey.methods.find(({ key, method }) =>
+    const present = survey.methods.find(({ key, method }) =>
       methodKey === null ? method.language === 'lir' : key === methodKey
     )
+    const kept =
+      source === this.lastEntry?.source && this.lastEntry.entry.key === methodKey ? this.lastEntry.entry : undefined
+    const entry = present ?? kept
+    if (present) this.lastEntry = present.method.language === 'lir' ? undefined : { source, entry: present }
     // Another file's account of the same code is shown only on request.
     const duplicate = entry && choice && entry.duplicates[choice.index - entry.compilations.length]
     const compilation =
@@ -65,11 +76,11 @@ export class Subjects {
       this.last = { source, compilation }
       this.revision++
     }
-    return { source, survey, entry, compilation }
+    return { source, survey, entry, compilation, gone: entry !== present }
   }
 
   describe(target: Target): Subject | null {
-    const { entry, compilation } = this.find(target) ?? {}
+    const { entry, compilation, gone = false } = this.find(target) ?? {}
     if (!entry) return null
     const compilations = [...entry.compilations, ...entry.duplicates]
     return {
@@ -81,7 +92,8 @@ export class Subjects {
         file: each.origin.file
       })),
       shown: compilation ? compilations.indexOf(compilation) : -1,
-      revision: compilation ? this.revision : 0
+      revision: compilation ? this.revision : 0,
+      gone
     }
   }
 
@@ -127,7 +139,7 @@ export function titleOf({ compiler, compileId, tier, osrBci, statistics }: Compi
     compileId === null ? compiler : `${compiler} #${compileId}`,
     compiler === 'c1' && tier !== null && `tier ${tier}`,
     osrBci !== null && `OSR @${osrBci}`,
-    `${statistics.totalBytes} B`
+    `${statistics.totalBytes.toLocaleString('en-US')} B`
   ]
   return parts.filter(Boolean).join(', ')
 }
