@@ -29,18 +29,31 @@ test('of two sites with many receivers, one has a single target', async () => {
 })
 
 test.each(['17', '21', '25'].flatMap((jdk) => [`hotspot${jdk}/before.log`, `hotspot${jdk}/log-compilation.xml`]))(
-  '%s has two megamorphic sites and one surprise, and nothing else',
+  '%s has two megamorphic sites and one surprise',
   async (file) => {
-    const { findings, of, members } = await findingsIn(file)
-    expect([members('megamorphic'), members('recompiled'), findings.length]).toEqual([
-      ['mega', 'shared'],
-      ['surprise'],
-      3
-    ])
+    const { of, members } = await findingsIn(file)
+    expect([members('megamorphic'), members('recompiled')]).toEqual([['mega', 'shared'], ['surprise']])
     expect(of('recompiled')[0]).toMatchObject({ place: 'bci 4', figures: { discards: 1, compilations: 2 } })
     expect(of('recompiled')[0].evidence).toContain(file.endsWith('.xml') ? 'trap unstable_if' : 'trap filed under')
   }
 )
+
+// Counted in the listings. From JDK 21 on, an entry barrier adds a comparison and a branch.
+test.each([
+  ['hotspot17', 7],
+  ['hotspot21', 9],
+  ['hotspot25', 9]
+])("%s's Square.area is %d instructions of frame around a load and a multiplication", async (jdk, frame) => {
+  const { findings } = await lirscopeJson(
+    'report',
+    join(CORPUS, jdk, 'before.log'),
+    '--include',
+    'Square.area,collatz,gcd'
+  )
+  expect(findings).toMatchObject([
+    { rule: 'frame-overhead', figures: { frameInstructions: frame, instructions: frame + 2 } }
+  ])
+})
 
 test("Graal's own profiles stay out of the list, and no small loop spills before the change", async () => {
   const { findings, members } = await findingsIn('graal11/before')
@@ -61,7 +74,5 @@ test('the rewritten gcd spills in its loop, which counters make the first findin
 })
 
 test("Dart's unoptimised code and repeated compilations are no findings", async () => {
-  const { of } = await findingsIn('dart3/before/jit-disassembly.txt')
-  expect(of('recompiled')).toEqual([])
-  for (const { figures } of of('frame-overhead')) expect(figures.frameBytes).toBeGreaterThan(figures.bytes / 2)
+  expect((await findingsIn('dart3/before/jit-disassembly.txt')).findings).toEqual([])
 })

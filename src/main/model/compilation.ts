@@ -33,8 +33,16 @@ export interface Compilation {
   weight: Weight | null
   /** For a very large record: its first phases, all unread. The detail is loaded from where the last of them ends. */
   earlyPhases?: Phase[]
+  /** Only for small C2 code, which has no frequencies and no tags for its frame. */
+  fastPath?: FastPath
   /** LIR only: each snippet's expansions and bytes, those of nested snippets included. */
   snippets?: Tally[]
+}
+
+/** The straight way from the entry to the first return. */
+export interface FastPath {
+  instructions: number
+  frameInstructions: number
 }
 
 export interface EdgeCounter {

@@ -52,26 +52,31 @@ export function findColdCode({ entry, code }: Suspect): Evidence[] {
   ]
 }
 
-/** By executed instructions where they are known, and else by bytes. */
+/** By executed instructions where they are known, else by those of the fast path, else by bytes. */
 export function findFrameOverhead({ entry, code }: Suspect): Evidence[] {
   if (!code || code.osrBci !== null || code.compiler === 'dart-unoptimized') return []
-  const { weight, statistics, origin } = code
-  const tallies = statistics.entries.filter(({ name, bytes }) => bytes > 0 && FRAME_TAGS.has(name))
-  if (tallies.length === 0) return []
-  const frame = weight?.frameInstructions ?? sumBy(tallies, ({ bytes }) => bytes)
-  const whole = weight?.instructions ?? plainBytes(statistics)
+  const tallies = code.statistics.entries.filter(({ name, bytes }) => bytes > 0 && FRAME_TAGS.has(name))
+  if (tallies.length === 0 && !code.fastPath) return []
+  const path = code.weight ?? code.fastPath
+  const frame = path?.frameInstructions ?? sumBy(tallies, ({ bytes }) => bytes)
+  const whole = path?.instructions ?? plainBytes(code.statistics)
   const share = frame / whole
-  const calls = callsOf(entry, code)
-  const excess = (weight?.basis === 'measured' ? frame : (calls ?? HOT)) / HOT
+  const excess = (code.weight?.basis === 'measured' ? frame : (callsOf(entry, code) ?? HOT)) / HOT
   if (!(share > MIN_FRAME_SHARE) || excess < 1) return []
-  const part = weight
+  const part = code.weight
     ? describeExecuted(frame, whole, 'instructions', code)
-    : `${count(frame)} of ${quantity(whole, 'byte')} (${percent(share)})`
-  const figures: Evidence['figures'] = weight
-    ? { frameInstructions: frame, instructions: whole, share }
-    : { frameBytes: frame, bytes: whole, share }
-  const text = `${part} are frame entry and return${describeCalls(entry, code)}`
-  return [{ excess, text, figures, origin, selection: { kind: 'tag', name: tallies[0].name } }]
+    : `${count(frame)} of ${count(whole)} ${path ? 'instructions on the fast path' : 'bytes'} (${percent(share)})`
+  return [
+    {
+      excess,
+      text: `${part} are frame entry and return${describeCalls(entry, code)}`,
+      figures: path
+        ? { frameInstructions: frame, instructions: whole, share }
+        : { frameBytes: frame, bytes: whole, share },
+      origin: code.origin,
+      selection: tallies.length > 0 ? { kind: 'tag', name: tallies[0].name } : null
+    }
+  ]
 }
 
 /** A VM's profile stops counting when the top tier takes over, so it gives a lower bound. */

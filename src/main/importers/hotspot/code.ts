@@ -8,6 +8,7 @@ import { readCleanHex } from './clean-hex'
 import { type CodeLayout, parseCompileId, parseHeader, parseLayout } from './code-header'
 import { type CodeLine, recoverHsdisBytes, recoverMachCode, splitAtAddresses } from './code-lines'
 import { parseComments, parseConstants, placeNotes } from './comments'
+import { findFastPath } from './fast-path'
 import { divideCode } from './sections'
 import { findMarker, OUTSIDE_CONSTANT } from './string-constants'
 
@@ -69,8 +70,11 @@ export const hotspotCode: Importer = {
     if (detected) record.facts.architecture = detected
     const architecture = record.facts.architecture ?? 'unknown'
     const { statistics, instructions, mnemonics } = divideCode(code, architecture, layout, listing.verifiedEntry)
+    const main = { start: listing.verifiedEntry, end: layout.mainBytes }
+    const fastPath = code && architecture === 'x64' && header.compiler === 'c2' ? findFastPath(code, main) : undefined
     contents.compilations.push({
       ...header,
+      ...(fastPath && { fastPath }),
       origin: record.origin,
       architecture,
       statistics,

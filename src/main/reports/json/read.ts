@@ -109,6 +109,7 @@ function compilationOf(saved: CompilationJson, method: Method): Compilation {
     })),
     edgeCounters: saved.edgeCounters,
     weight: saved.weight,
+    fastPath: saved.fastPath,
     snippets: saved.snippets
   }
 }

@@ -129,6 +129,7 @@ const COMPILATION = z.object({
   headerBytes: size,
   mnemonicBytes: z.record(text, size),
   weight: WEIGHT.nullable(),
+  fastPath: z.object({ instructions: size, frameInstructions: size }).optional().describe('Of small C2 code.'),
   snippets: z.array(TALLY).optional(),
   code: z.hex().optional().describe('Only for .lir input or with --method.'),
   layout: LAYOUT.optional().describe('What each byte of the code is for.'),

@@ -135,6 +135,7 @@ function compilationJson(compilation: Compilation): Omit<CompilationJson, 'metho
     edgeCounters: compilation.edgeCounters,
     estimatedInstructions: weight?.basis === 'estimated' ? weight.instructions : null,
     weight,
+    fastPath: compilation.fastPath,
     snippets: compilation.snippets
   }
 }
