@@ -254,6 +254,18 @@ describe('diff', () => {
     expect((await lirscope('diff', grown, before, '--max-growth', '0')).status).toBe(0)
   })
 
+  test('a budget per method names the compiler, since a method has several', async () => {
+    const { status, stderr } = await lirscope('diff', GCD, DUMP, '--max-method-growth', '200')
+    expect([status, stderr]).toEqual([1, expect.stringContaining('mega(Workload$Shape) [graal] changed by +241 bytes')])
+  })
+
+  test('warns of a baseline that was saved with other filters', async () => {
+    const [file, baseline] = [lir(original), join(folderWith(), 'baseline.json')]
+    await lirscope('report', file, '--include', 'f', '-o', baseline)
+    expect((await lirscope('diff', baseline, file)).stderr).toContain(`${baseline} was saved with other filters`)
+    expect((await lirscope('diff', baseline, file, '--include', 'f')).stderr).toBe('')
+  })
+
   test('says what it was filtered by, and when two results differ', async () => {
     const file = lir(original)
     expect((await lirscope('diff', file, file, '--exclude', 'g')).stdout).toContain('Filtered: excluding g.')

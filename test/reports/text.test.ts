@@ -31,14 +31,14 @@ describe('a table', () => {
       { title: 'Instructions', kind: 'count' },
       { title: 'Why', kind: 'text' }
     ],
-    rows: [['demo.Workload.mega(Workload$Shape)', 1241, 49, 'changed receiver order']]
+    rows: [['demo.Workload.mega(Workload$Shape)', 1241, 49, 'MOVE +5; changed receiver order']]
   }
   const linesAt = (width?: number) => [...tableLines(table, 9, new Screen({ width }))].join('').split('\n').slice(1, -1)
 
-  test.each([undefined, 81])('has a line a row in %s columns', (width) => {
+  test.each([undefined, 90])('has a line a row in %s columns', (width) => {
     expect(linesAt(width)).toEqual([
       '  Method                              Bytes  Instructions  Why',
-      '  demo.Workload.mega(Workload$Shape)  1,241            49  changed receiver order'
+      '  demo.Workload.mega(Workload$Shape)  1,241            49  MOVE +5; changed receiver order'
     ])
   })
 
@@ -46,7 +46,7 @@ describe('a table', () => {
     expect(linesAt(80)).toEqual([
       '  Method                              Bytes  Instructions',
       '  demo.Workload.mega(Workload$Shape)  1,241            49',
-      '      Why: changed receiver order'
+      '      Why: MOVE +5; changed receiver order'
     ])
   })
 
@@ -55,7 +55,8 @@ describe('a table', () => {
       '  Method                           Bytes',
       '  demo.Workload.mega               1,241',
       '    (Workload$Shape)',
-      '      Why: changed receiver order',
+      '      Why: MOVE +5; changed receiver',
+      '      order',
       '  A wider window or a pipe adds:',
       '  Instructions'
     ])

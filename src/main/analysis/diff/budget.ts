@@ -40,10 +40,12 @@ export function parseLimit(text: string): Limit | null {
 /** A new method has no size to take a percentage of, so only a limit in bytes holds it. */
 export function judge({ before, growth, methods }: Comparison, { total, perMethod }: Budget): Verdict | null {
   if (!total && !perMethod) return null
-  const spending: Breach[] = total ? [{ method: null, growth, allowed: allowance(total, before.bytes) }] : []
-  for (const { method, growth, before } of methods) {
+  const spending: Breach[] = total
+    ? [{ method: null, variant: null, growth, allowed: allowance(total, before.bytes) }]
+    : []
+  for (const { method, variant, growth, before } of methods) {
     if (!perMethod || (!before && perMethod.unit === 'percent')) continue
-    spending.push({ method, growth, allowed: allowance(perMethod, before?.bytes ?? 0) })
+    spending.push({ method, variant, growth, allowed: allowance(perMethod, before?.bytes ?? 0) })
   }
   const limits = [total && `${describe(total)} in total`, perMethod && `${describe(perMethod)} per method`]
   return {

@@ -92,6 +92,7 @@ export interface Lap {
 export interface Breach {
   /** Null for the total. */
   method: string | null
+  variant: string | null
   growth: number
   allowed: number
 }

@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs'
+import { isDeepStrictEqual } from 'node:util'
 import { judge, type Limit } from '../../analysis/diff/budget'
-import type { Comparison, Sides } from '../../analysis/diff/comparison'
-import type { Filter } from '../../analysis/filter'
+import type { Breach, Comparison, Sides } from '../../analysis/diff/comparison'
+import { isActive, type Filter } from '../../analysis/filter'
 import { UserError } from '../../model/problem'
 import { describeGrowth, signed } from '../../reports/cells'
 import { outline } from '../../workspace/authoring/outline'
 import { reportOn } from '../../workspace/authoring/run-report'
+import type { Snapshot } from '../../workspace/reports/inputs'
 import { assembleFile } from '../../workspace/reports/lir-file'
 import { race, RACE_CATEGORIES, type Racer } from '../../workspace/reports/race'
 import { compareChoices, loadCodeFor } from '../../workspace/reports/sides'
@@ -59,6 +61,8 @@ function compareOperands({ before, after }: Sides<Operand>, flags: Flags, focuse
   return withInputs([before.path], options, (old) =>
     withInputs([after.path], options, async (fresh) => {
       if (old.hasInvalidLir || fresh.hasInvalidLir) throw new UserError('The LIR has errors.')
+      warnOfOtherFilter(before.path, old, flags)
+      warnOfOtherFilter(after.path, fresh, flags)
       const choices = { before: { ...before, source: old }, after: { ...after, source: fresh } }
       const diff = await compareChoices(choices, filterIn(flags))
       await loadCodeFor(diff, formatIn(flags), focused)
@@ -88,12 +92,25 @@ async function racerOf({ name, path, func: own }: Operand, other: Operand, flags
   }
 }
 
+/** What a baseline was saved without would pass for new code. */
+function warnOfOtherFilter(path: string, { saved }: Snapshot, flags: Flags): void {
+  if (!saved || !isActive(saved.filter) || isDeepStrictEqual(filterIn(saved.filter), filterIn(flags))) return
+  tell(`warning: ${path} was saved with other filters, so it may lack methods that the other side has.`)
+}
+
 function tellBreaches({ budget, before, growth, methods }: Comparison): void {
-  for (const breach of budget?.breaches.slice(0, MAX_CULPRITS) ?? []) {
+  const breaches = budget?.breaches ?? []
+  for (const breach of breaches.slice(0, MAX_CULPRITS)) {
     const { method, allowed } = breach
     const change = method ? describeGrowth(breach.growth, 0) : describeGrowth(growth, before.bytes)
-    tell(`Over budget: ${method ?? 'the total'} changed by ${change}, and ${signed(allowed)} are allowed.`)
+    tell(`Over budget: ${placeOf(breach)} changed by ${change}, and ${signed(allowed)} are allowed.`)
     const culprits = method ? [] : methods.filter((each) => each.growth > 0).slice(0, MAX_CULPRITS)
-    for (const culprit of culprits) tell(`  ${signed(culprit.growth).padStart(8)}  ${culprit.method}`)
+    for (const culprit of culprits) tell(`  ${signed(culprit.growth).padStart(8)}  ${placeOf(culprit)}`)
   }
+  if (breaches.length > MAX_CULPRITS) tell(`… and ${breaches.length - MAX_CULPRITS} more; --table budget lists them.`)
+}
+
+function placeOf({ method, variant }: Pick<Breach, 'method' | 'variant'>): string {
+  if (method === null) return 'the total'
+  return variant === 'lir' ? method : `${method} [${variant}]`
 }

@@ -58,7 +58,10 @@ export const COMPARISON = sides(z.object({ name: text, bytes: int, compilations:
     counters: COUNTER_CHANGES,
     races: z.array(sides(LAP)),
     budget: z
-      .object({ limits: text, breaches: z.array(z.object({ method: text.nullable(), growth: int, allowed: int })) })
+      .object({
+        limits: text,
+        breaches: z.array(z.object({ method: text.nullable(), variant: text.nullable(), growth: int, allowed: int }))
+      })
       .nullable(),
     problems: z.array(PROBLEM)
   })

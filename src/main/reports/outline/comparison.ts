@@ -99,6 +99,7 @@ function disagree(a: RunResult, b: RunResult): boolean {
 function breachTable(breaches: readonly Breach[]): Table {
   return tabulate({ id: 'budget', title: 'Over budget' }, breaches, [
     ['Where', 'text', (breach) => breach.method ?? 'in total'],
+    ['Compiler', 'text', ({ variant }) => (variant === 'lir' ? null : variant)],
     ['Growth', 'change', (breach) => breach.growth],
     ['Allowed', 'change', (breach) => breach.allowed]
   ])

@@ -3,9 +3,10 @@ import type { Column } from '../outline/outline'
 
 export const GAP = '  '
 
-/** Text at the end of a row stays there only if no column of text must wrap at less than this. */
-const FAIR_WIDTH = 40
-/** Columns are dropped rather than wrap text at less than this. */
+/** Long text stays at the end of a row only if it gets this much, and the first column, a name, gets its own. */
+const PROSE_WIDTH = 30
+const NAME_WIDTH = 40
+/** Columns give way rather than wrap text at less than this. */
 const LEAST_WIDTH = 24
 /** In a file, a longer cell pushes its own row out of line, rather than widening all rows. */
 const MAX_UNBOUNDED_WIDTH = 80
@@ -30,17 +31,24 @@ export function fitColumns(columns: Column[], lengths: number[], width: number, 
 
   const isText = (at: number): boolean => columns[at].kind === 'text'
   let kept = columns.length
-  const widthsUnder = (cap: number): number[] =>
-    lengths.slice(0, kept).map((length, at) => (isText(at) ? Math.min(length, cap) : length))
-  const fitsUnder = (cap: number): boolean => sumBy(widthsUnder(cap), (each) => GAP.length + each) <= width
-  // "Before" follows "After" down, so that the two can be read together.
-  const follows = (at: number): boolean => fit.beneath.length > 0 && isText(at) && lengths[at] > LEAST_WIDTH
+  const widthsUnder = (cap: number, nameCap: number): number[] =>
+    lengths
+      .slice(0, kept)
+      .map((length, at) => (isText(at) ? Math.min(length, at > 0 ? cap : Math.max(cap, nameCap)) : length))
+  const fits = (cap: number, nameCap = 0): boolean =>
+    sumBy(widthsUnder(cap, nameCap), (each) => GAP.length + each) <= width
+  const endsInProse = (): boolean => kept > 1 && isText(kept - 1) && lengths[kept - 1] > LEAST_WIDTH
 
-  while (kept > 1 && isText(kept - 1) && (!fitsUnder(FAIR_WIDTH) || follows(kept - 1))) fit.beneath.unshift(--kept)
-  while (kept > essential && !fitsUnder(LEAST_WIDTH)) fit.dropped.unshift(--kept)
+  // All of it goes, so that a "Before" stays with its "After".
+  if (!fits(PROSE_WIDTH, NAME_WIDTH)) while (endsInProse()) fit.beneath.unshift(--kept)
+  while (!fits(LEAST_WIDTH) && kept > (isText(kept - 1) ? 1 : essential)) {
+    kept--
+    fit[isText(kept) ? 'beneath' : 'dropped'].unshift(kept)
+  }
+  const nameCap = fits(PROSE_WIDTH, NAME_WIDTH) ? NAME_WIDTH : 0
   let cap = width
-  while (cap > LEAST_WIDTH / 4 && !fitsUnder(cap)) cap--
-  return { ...fit, widths: widthsUnder(cap) }
+  while (cap > LEAST_WIDTH / 4 && !fits(cap, nameCap)) cap--
+  return { ...fit, widths: widthsUnder(cap, nameCap) }
 }
 
 export function longest(texts: readonly string[]): number {
