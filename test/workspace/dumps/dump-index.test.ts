@@ -235,6 +235,15 @@ describe('watching', () => {
     await shows('locked', 'more', 'secret')
   })
 
+  test("the program's own output is no news", async () => {
+    const log = join(folderWith({ log: codeRecord('first') + 'starting\n' }), 'log')
+    const { index, reads } = await watch(log)
+    const survey = index.survey()
+    appendFileSync(log, 'working\n')
+    await expect.poll(() => reads, { timeout: 30_000 }).toContain('log resumed')
+    expect(index.survey()).toBe(survey)
+  })
+
   test('reports and temporary files in the folder are no news', async () => {
     const folder = folderWith({ log: codeRecord('first') })
     const { index, reads } = await watch(folder, { ignore: [join(folder, 'report.txt')] })
@@ -335,6 +344,8 @@ describe('in worker threads', () => {
     })
     expect(members(index)).toContain('small')
     expect(problems(index)).toEqual([expect.stringMatching(/^log: The reader stopped twice/)])
+    await index.refresh()
+    expect([members(index), problems(index)]).toEqual([['a', 'b', 'c', 'd', 'small'], []])
   })
 
   test('a detail of a file that has changed is a plain error', async () => {

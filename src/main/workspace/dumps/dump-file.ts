@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import { appendContents, countItems } from '../../importers/append'
 import type { ImportResult } from '../../importers/import-file'
 import { type Contents, emptyContents } from '../../model/contents'
@@ -65,18 +66,21 @@ export class DumpFile {
     return { path: this.path, frugal, ...this.known }
   }
 
-  take(reading: Extract<Reading, { type: 'part' | 'finished' }>): void {
+  /** False if that changes nothing, as when a log has only grown by the program's own output. */
+  take(reading: Extract<Reading, { type: 'part' | 'finished' }>): boolean {
     if (reading.type === 'part') {
       this.append(reading.contents, reading.resumed, reading.packedSites)
       this.kind = 'dump'
-      return
+      return true
     }
     const { contents, resumed, tail, resume, kind } = reading.result
-    this.append(contents, resumed)
+    const isNews = this.isAmidParts || !resumed || countItems(contents) > 0 || !isDeepStrictEqual(tail, this.tail)
+    if (isNews) this.append(contents, resumed)
     this.compactor = null
     this.tail = tail
     this.kind = kind
     this.known = { version: kind === 'unreadable' ? null : reading.version, resume }
+    return isNews
   }
 
   fail(message: string): void {

@@ -8,7 +8,13 @@ import type { Problem } from '../../model/problem'
 import type { Source, Survey } from '../../model/survey'
 import { Deadline } from './deadline'
 import { DumpFile } from './dump-file'
-import { problemOfBarrenRoot, problemsOfCancelledFiles, problemsOfEmptyFiles } from './index-problems'
+import {
+  hasRested,
+  problemOfBarrenRoot,
+  problemsOfCancelledFiles,
+  problemsOfEmptyFiles,
+  RESTING_MILLISECONDS
+} from './index-problems'
 import { type Progress, ReadQueue } from './read-queue'
 import { type Readers, THIS_THREAD, WorkerReaders } from './readers'
 import { Root } from './root'
@@ -46,8 +52,6 @@ export interface IndexEvents {
 const SMALL_COST = 12 * 2 ** 20
 const HUGE_COST = 2 ** 29
 const PROGRESS_MILLISECONDS = 100
-/** A file that gives nothing is taken to be in the making until it has rested for this long. */
-const RESTING_MILLISECONDS = 3000
 
 /** The dumps under some files and folders, joined. Paths keep the spelling in which they were added. */
 export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
@@ -107,9 +111,10 @@ export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
     this.changed()
   }
 
-  /** Takes up what was cancelled, and looks for changes that no event told of, as on a network drive. */
+  /** Takes up what was cancelled or failed, and looks for changes that no event told of, as on a network drive. */
   async refresh(): Promise<void> {
     this.queue.resume()
+    for (const file of this.files.values()) if (file.kind === 'unreadable') this.queue.add(file)
     for (const root of this.allRoots()) this.track(root.scan())
     await this.settled()
   }
@@ -184,7 +189,7 @@ export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
   private found({ path, ...facts }: FoundFile, root: Root): void {
     if (this.ignored.size > 0 && this.ignored.has(resolve(path))) return
     const file = this.files.get(path) ?? new DumpFile(path)
-    const isNews = file.version !== facts.version || file.kind === 'unreadable'
+    const isNews = file.version !== facts.version
     this.files.set(path, Object.assign(file, facts))
     if (!file.roots.has(root) && file.kind !== 'other') this.changed()
     file.roots.add(root)
@@ -211,7 +216,7 @@ export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
     const empty = [...new Set([...files, ...attached])].filter(
       (file) => file.isEmpty && (file.kind !== 'other' || this.isNamed(file.path))
     )
-    const finished = empty.filter((file) => !this.mayBeInTheMaking(file))
+    const finished = this.options.watch ? empty.filter(hasRested) : empty
     if (finished.length < empty.length) this.rested.within(RESTING_MILLISECONDS)
     const problems = [
       ...this.allRoots().flatMap((root) => this.problemsOf(root)),
@@ -219,11 +224,6 @@ export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
       ...problemsOfEmptyFiles(finished)
     ]
     return { ...survey, problems: [...problems, ...survey.problems] }
-  }
-
-  private mayBeInTheMaking({ kind, modifiedTime }: DumpFile): boolean {
-    const isFresh = Math.abs(Date.now() - modifiedTime) < RESTING_MILLISECONDS
-    return Boolean(this.options.watch) && isFresh && kind !== 'unreadable'
   }
 
   private problemsOf(root: Root): Problem[] {

@@ -4,6 +4,13 @@ import type { Problem } from '../../model/problem'
 import type { DumpFile } from './dump-file'
 import type { Root } from './root'
 
+export const RESTING_MILLISECONDS = 3000
+
+/** Until then, a file that gives nothing may be one that a VM has only begun. A file server's clock may be ahead. */
+export function hasRested({ kind, modifiedTime }: DumpFile): boolean {
+  return kind === 'unreadable' || Math.abs(Date.now() - modifiedTime) >= RESTING_MILLISECONDS
+}
+
 /** One row for all files that gave nothing for the same reason, such as the `.bgv` that Graal writes beside each `.cfg`. */
 export function problemsOfEmptyFiles(files: readonly DumpFile[]): Problem[] {
   const problems = files.flatMap((file) => file.contents.problems).sort((a, b) => compareText(a.file, b.file))

@@ -161,8 +161,7 @@ export class ReadQueue {
   private take(task: Task, file: DumpFile, reading: Reading): void {
     if (reading.type === 'part' || reading.type === 'finished') {
       const wasDump = file.kind !== 'other'
-      file.take(reading)
-      this.listener.updated(file, wasDump)
+      if (file.take(reading)) this.listener.updated(file, wasDump)
     }
     if (reading.type === 'progress') {
       this.advance(task, file, (share) => reading.doneBytes - (file.sizeBytes - share.totalBytes))
