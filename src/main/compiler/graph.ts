@@ -28,6 +28,8 @@ export type NodeName =
 export interface Owner {
   tag: string
   kind: SpanKind
+  /** Set once its first span is made; later ones resume it. */
+  hasSpan?: true
 }
 
 /** One inlined copy of a snippet. */

@@ -12,7 +12,7 @@ import {
   NOWHERE,
   type Frame
 } from '../machine'
-import type { Lifetime } from './interval'
+import type { Interval, Lifetime } from './interval'
 import { buildLifetimes } from './lifetimes'
 import { LinearScan } from './linear-scan'
 import { computeLiveness } from './liveness'
@@ -24,17 +24,13 @@ export function allocateRegisters(graph: Graph): void {
   const timeline = new Timeline(graph)
   const liveness = computeLiveness(graph)
   const all = buildLifetimes(graph, liveness, timeline)
-  const live = all.lifetimes.filter((lifetime) => lifetime.first)
   for (const registers of [GENERAL_REGISTERS, FLOAT_REGISTERS]) {
-    const ofClass = live.filter(({ register }) => isFloat(register.type) === (registers === FLOAT_REGISTERS))
-    new LinearScan(
-      ofClass.map(({ first }) => first!),
-      registers,
-      all,
-      timeline
-    ).run()
+    const intervals: Interval[] = []
+    for (const { register, first } of all.lifetimes)
+      if (first && isFloat(register.type) === (registers === FLOAT_REGISTERS)) intervals.push(first)
+    if (intervals.length > 0) new LinearScan(intervals, registers, all, timeline).run()
   }
-  const slotCount = assignSlots(live.filter(isSpilled))
+  const slotCount = assignSlots(all.lifetimes.filter(isSpilled))
   new Resolver(graph, all.lifetimes, liveness, timeline).run()
   graph.frame = layOutFrame(graph, slotCount)
 }

@@ -28,6 +28,7 @@ export class LinearScan {
   private readonly active = new Array<Interval | null>(FIRST_SLOT).fill(null)
   /** Intervals that have a register, but are in a hole. */
   private inactive: Interval[] = []
+  private readonly registerMask: number
 
   constructor(
     intervals: Interval[],
@@ -36,6 +37,7 @@ export class LinearScan {
     private readonly timeline: Timeline
   ) {
     this.unhandled = new TinyQueue(intervals, byStart)
+    this.registerMask = registers.reduce((mask, register) => mask | (1 << register), 0)
   }
 
   run(): void {
@@ -46,22 +48,22 @@ export class LinearScan {
   }
 
   private advanceTo(position: number): void {
-    const { active } = this
+    const { active, inactive } = this
     for (const register of this.registers) {
       const interval = active[register]
       if (!interval || (interval.end > position && interval.advanceTo(position))) continue
       active[register] = null
       if (interval.end <= position) continue
-      if (this.inactive.length < MAX_INACTIVE) this.inactive.push(interval)
+      if (inactive.length < MAX_INACTIVE) inactive.push(interval)
       else this.unhandled.push(interval.split(position))
     }
-    if (this.inactive.length === 0) return
-    this.inactive = this.inactive.filter((interval) => {
-      if (interval.end <= position) return false
-      if (!interval.advanceTo(position)) return true
-      active[interval.register] = interval
-      return false
-    })
+    let kept = 0
+    for (const interval of inactive) {
+      if (interval.end <= position) continue
+      if (interval.advanceTo(position)) active[interval.register] = interval
+      else inactive[kept++] = interval
+    }
+    while (inactive.length > kept) inactive.pop()
   }
 
   private allocate(current: Interval): void {
@@ -70,14 +72,16 @@ export class LinearScan {
     const needed = start < coldStart ? Math.min(end, coldStart) : end
     let register = NOWHERE
     let until = 0
-    for (const candidates of [this.hintsFor(current), this.registers]) {
-      for (let index = 0; index < candidates.length && until < needed; index++) {
-        const candidate = candidates[index]
-        const free = this.active[candidate] ? 0 : this.freeUntil(current, candidate)
-        if (free <= until) continue
-        register = candidate
-        until = free
-      }
+    let untried = this.registerMask
+    const hints = this.hintsFor(current)
+    for (let index = 0; untried !== 0 && until < needed; index++) {
+      const candidate = index < hints.length ? hints[index] : this.registers[index - hints.length]
+      if (candidate === NOWHERE || (untried & (1 << candidate)) === 0) continue
+      untried &= ~(1 << candidate)
+      const free = this.active[candidate] ? 0 : this.freeUntil(current, candidate)
+      if (free <= until) continue
+      register = candidate
+      until = free
     }
 
     if (until >= needed) return this.assignIfWorthwhile(current, register, until)
@@ -93,9 +97,9 @@ export class LinearScan {
     else this.spill(current, start)
   }
 
-  /** The registers that would save a move, best first. */
+  /** The registers that would save a move, best first. Some may be `NOWHERE`, or of the other class. */
   private hintsFor({ lifetime, start }: Interval): Location[] {
-    const hints = [lifetime.lastRegister]
+    const hints = [start === 0 ? lifetime.hint : NOWHERE, lifetime.lastRegister]
     const { partner } = lifetime
     if (partner) hints.push(partner.lastRegister)
     if (start % STEP === WRITE) {
@@ -103,14 +107,15 @@ export class LinearScan {
       const constraints = constraintsOf(node)
       if (constraints.resultHint) hints.push(constraints.resultHint(node))
       else if (node.addressAt < 0) {
-        for (const input of node.inputs.slice(0, constraints.commutes ? 2 : 1)) {
+        for (let index = 0; index < Math.min(node.inputs.length, constraints.commutes ? 2 : 1); index++) {
+          const input = node.inputs[index]
           if (input.kind === 'register') hints.push(this.all.lifetimes[input.id].lastRegister)
         }
       }
     }
-    hints.splice(start === 0 ? 0 : hints.length, 0, lifetime.hint)
+    hints.push(lifetime.hint)
     if (partner) hints.push(partner.hint)
-    return hints.filter((hint) => this.registers.includes(hint))
+    return hints
   }
 
   /** The gap before which `current` must leave the register, whatever is live in it now. */
@@ -147,9 +152,9 @@ export class LinearScan {
     const gap = gapOf(current.start)
     let cheapest = null
     for (const register of this.registers) {
+      if (gapOf(current.firstLiveAmong(this.all.clobbers[register])) <= beyond) continue
       const holder = this.active[register]
       if (holder && holder.useFrom(gap, holder.lifetime.registerUses) < gap + STEP) continue
-      if (gapOf(current.firstLiveAmong(this.all.clobbers[register])) <= beyond) continue
       let weight = holder ? this.weightAt(holder, Math.max(gap, holder.start)) : 0
       for (const other of this.inactive) {
         const overlap = other.register === register ? current.firstOverlap(other) : NEVER

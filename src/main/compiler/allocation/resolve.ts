@@ -141,9 +141,10 @@ export class Resolver {
       const { terminator } = block
       const detours = new Map<Block, Block>()
       for (const edge of terminator.edges) {
+        if (!this.edgeMoves.has(edge)) continue
         const { to } = edge
         const detour = detours.get(to)
-        const moves = detour ? [] : this.nodesFor(this.edgeMoves.get(edge) ?? [], terminator.source)
+        const moves = detour ? [] : this.nodesFor(this.edgeMoves.get(edge)!, terminator.source)
         if (detour) edge.to = detour
         else if (moves.length === 0) continue
         else if (terminator.name === 'jump') block.nodes = [...block.nodes.slice(0, -1), ...moves, terminator]

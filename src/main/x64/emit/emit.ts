@@ -1,5 +1,5 @@
 import type { Context } from '../../compiler/context'
-import type { Block, Expansion, Graph, Node, Owner, Source } from '../../compiler/graph'
+import type { Block, Expansion, Graph, Node, Source } from '../../compiler/graph'
 import type { Probes } from '../../compiler/instruments/probes'
 import type { Func } from '../../lir/ir'
 import type { CodeBlock, Span } from '../../model/compilation'
@@ -71,15 +71,14 @@ export function emitFunction(
 
 function spansOf({ marks, assembler }: Emitter, sizeBytes: number, print?: (node: Node) => string): CodeSpan[] {
   const spans: CodeSpan[] = []
-  const counted = new Set<Owner>()
   marks.forEach(({ at, node, block, owner: own }, index) => {
     const owner = own.kind === 'op' ? (block.slowPath ?? own) : own
     const start = assembler.offsetOf(at)
     const end = index + 1 < marks.length ? assembler.offsetOf(marks[index + 1].at) : sizeBytes
-    const resumes = counted.has(owner)
+    const resumes = owner.hasSpan === true
     // An op without bytes is still an occurrence of its tag, and shows in the listing.
     if (start === end && (resumes || owner.kind === 'alignment' || owner.kind === 'instrument')) return
-    counted.add(owner)
+    owner.hasSpan = true
     const isOwnCode = owner.kind !== 'alignment' && (own.kind !== 'instrument' || own === node.owner)
     spans.push({
       start,

@@ -17,8 +17,6 @@ export interface Mark {
 
 export type Encoding = (emitter: Emitter, node: Node) => void
 
-export const ALIGNMENT: Owner = { tag: '<alignment>', kind: 'alignment' }
-
 const LOOP_ALIGNMENT = 16
 
 /** Walks a graph's blocks, and gives the code of each op what it needs: labels, spans and room out of line. */
@@ -164,7 +162,7 @@ export class Emitter {
   }
 
   private align(alignment: number): void {
-    this.begin(ALIGNMENT, this.block.nodes[0])
+    this.begin({ tag: '<alignment>', kind: 'alignment' }, this.block.nodes[0])
     this.assembler.align(alignment)
   }
 
