@@ -5,6 +5,7 @@ import { appendContents, appendParts, countItems } from './append'
 import { diagnose, hasBareReturns, HEAD_BYTES, isBinary } from './diagnosis'
 import { DamagedRecord, DumpRecord } from './importer'
 import { LimitExceeded } from './limits'
+import { openingFinder } from './openings'
 import { admit, describeReadError, summarise } from './problems'
 import { fingerprint, onlyGrew, type ReadingState, type ResumePoint } from './resume'
 import { type FoundRecord, Scanner } from './scanner'
@@ -32,6 +33,8 @@ export interface ImportResult {
   /** An `other` file is no dump, or none yet: the problem in `tail` is for a user who named it, not for one in a folder. */
   kind: 'dump' | 'other' | 'unreadable'
 }
+
+const firstOpening = openingFinder(IMPORTERS)
 
 /** Streams one file through the importers. Whatever is wrong with the file comes back as problems. */
 export async function importFile(file: string, options: ImportOptions = {}): Promise<ImportResult> {
@@ -66,7 +69,7 @@ async function readText(text: TextFile, result: ImportResult, options: ImportOpt
   const state: ReadingState = from ? structuredClone(from.state) : { facts: {}, problems: new Map(), fruitful: false }
   const start = from?.position ?? { byte: 0, line: 1 }
   await text.seek(start.byte)
-  const scanner = new Scanner(text, IMPORTERS, start)
+  const scanner = new Scanner(text, firstOpening, start)
   let settledState: ReadingState | undefined
   let head: string | undefined
 

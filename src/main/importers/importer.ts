@@ -10,7 +10,7 @@ export interface Importer {
   id: string
   /**
    * Matches within one line, where a record starts; leave out `^` if program output may precede it on that line.
-   * It sees the bytes as Latin-1, under the flags `gm` whatever its own.
+   * It sees the bytes as Latin-1, under the flag `m` whatever its own, and must have no capturing group.
    */
   opening: RegExp
   /**

@@ -22,7 +22,6 @@ export function unescapeJava(text: string): string {
  * keeps its address, always after a slash: `demo.Workload$$Lambda$2/0x0000000801000c18`.
  */
 export function javaClassName(spelling: string): string {
-  if (/^[\w$./]*[A-Za-z]$/.test(spelling) && !spelling.includes('0x')) return spelling.replaceAll('/', '.')
   const element = spelling.replace(/^\[+/, '')
   const dimensions = spelling.length - element.length
   const name = dimensions === 0 ? element : (PRIMITIVES[element[0]] ?? element.replace(/^L|;$/g, ''))

@@ -1,6 +1,7 @@
 import type { Importer } from './importer'
 import { LimitExceeded, MAX_LINE_BYTES, MAX_RECORD_BYTES, MEBIBYTE } from './limits'
 import { countLines, lineStart, nextLine } from './lines'
+import type { Opening } from './openings'
 import type { TextFile } from './text-file'
 
 const CHUNK_BYTES = 4 * MEBIBYTE
@@ -44,16 +45,16 @@ export class Scanner {
   private atEnd = false
   /** The record that `unread` starts with, while its end is being looked for. */
   private open: OpenRecord | null = null
-  private readonly openings: RegExp
+  /** Those that have searched the rest of the file for an end in vain, and need not do so for each later record. */
+  private readonly endless = new Set<Importer>()
 
   constructor(
     private readonly text: TextFile,
-    private readonly importers: readonly Importer[],
+    private readonly firstOpening: (text: string) => Opening | null,
     start: Position
   ) {
     spareStorage = null
     this.position = { ...start }
-    this.openings = new RegExp(importers.map(({ opening }, index) => `(?<at${index}>${opening.source})`).join('|'), 'm')
   }
 
   /** The next bytes, without consuming them. */
@@ -100,8 +101,12 @@ export class Scanner {
   private *visibleRecords(): Generator<FoundRecord> {
     while ((this.open ??= this.skipToOpening())) {
       const { importer } = this.open
-      const length = this.measure(this.open) ?? (this.settled && this.findForeignOpening(importer))
-      if (length === null && !this.settled) return
+      let length = this.endless.has(importer) ? null : this.measure(this.open)
+      if (length === null) {
+        if (!this.settled) return
+        this.endless.add(importer)
+        length = this.findForeignOpening(importer)
+      }
       this.open = null
       // At most one record opens on a line, or a long line would be searched again for each.
       const end = Math.max(length ?? this.visibleBytes, nextLine(this.unread, 0))
@@ -116,12 +121,11 @@ export class Scanner {
     return found && { importer: found.importer, seenBytes: 0 }
   }
 
-  private findOpening(from: number, to: number): { offset: number; importer: Importer } | null {
+  private findOpening(from: number, to: number): Opening | null {
     for (let start = from, look = FIRST_LOOK_BYTES; start < to; look = Math.min(look * LOOK_GROWTH, LAST_LOOK_BYTES)) {
       const end = Math.min(this.wholeLines(start + look), to)
-      const match = this.openings.exec(this.unread.toString('latin1', start, end))
-      const importer = match && this.importers.find((_, index) => match.groups?.[`at${index}`] !== undefined)
-      if (importer) return { offset: start + match.index, importer }
+      const found = this.firstOpening(this.unread.toString('latin1', start, end))
+      if (found) return { offset: start + found.offset, importer: found.importer }
       start = end
     }
     return null

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { join } from '../../../src/main/analysis/join'
 import { dartMethod, disassemblyName } from '../../../src/main/importers/dart/names'
 import { fixtureText, importText, openText } from '../../support/import-text'
 
@@ -82,7 +83,11 @@ test.each([
   expect(dartMethod(`package:my_pkg/my_app.dart_${name}`)).toMatchObject({ holder, member })
 })
 
-test('the class that the file gives is never guessed', async () => {
-  const { compilations } = await importText('[{"l":"package:a/a.dart","c":"lower_case","n":"[Optimized] run","s":8}]')
-  expect(compilations).toMatchObject([{ method: { holder: 'lower_case', member: 'run' } }])
+test('the class that the file gives is never guessed, and still joins the disassembly', async () => {
+  const sizes = await importText('[{"l":"package:a/a.dart","c":"lower_case","n":"[Optimized] run","s":4}]')
+  const code = await importText(
+    "Code for optimized function 'package:a/a.dart_lower_case_run' {\n0x10    c3    ret\n}\n"
+  )
+  expect(sizes.compilations).toMatchObject([{ method: { holder: 'lower_case', member: 'run' } }])
+  expect(join([sizes, { ...code, file: `${sizes.file}.txt` }]).methods).toHaveLength(1)
 })

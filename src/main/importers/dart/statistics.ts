@@ -2,7 +2,7 @@ import { largestFirst } from '../../analysis/measure'
 import type { Correction } from '../../model/problem'
 import type { FunctionShapes, Tally } from '../../model/statistics'
 import type { Importer } from '../importer'
-import { findLine, nextLine } from '../lines'
+import { nextLine } from '../lines'
 import { FUNCTION_ENTRY } from './il'
 import { correctSlowPathLabels } from './slow-path-labels'
 
@@ -12,8 +12,8 @@ const SUMS = ['in total', 'instructions', 'unaccounted', 'alignment', 'instructi
 const SUM = new RegExp(String.raw`^\s*-?[\d.]+ % +(-?\d{1,15}) bytes (${SUMS.join('|')})`)
 const SHAPE = /^\s*(\d{1,15}) (return-constant|return-constant-with-load-field|wasteful) functions/
 
-/** The VM has under 300 kinds of row. */
-const MAX_TABLE_BYTES = 128 * 1024
+/** With more lines of other text than this in a row, a table has lost its end. */
+const MAX_STRAY_LINES = 20
 
 const HEADER_BYTES_PER_FUNCTION = 16
 
@@ -26,10 +26,19 @@ export const dartStatistics: Importer = {
   opening: OPENING,
 
   length(bytes) {
-    const total = bytes.subarray(0, MAX_TABLE_BYTES).indexOf(' bytes in total')
-    if (total >= 0) return findLine(bytes, nextLine(bytes, total), (line) => !/^-*$/.test(line) && !SHAPE.test(line))
-    if (bytes.length <= MAX_TABLE_BYTES) return null
-    return findLine(bytes, 0, (line) => !OPENING.test(line)) ?? bytes.length
+    let end = 0
+    let strayLines = 0
+    let hasTotal = false
+    for (let start = 0; start < bytes.length; start = nextLine(bytes, start)) {
+      const line = bytes.toString('latin1', start, nextLine(bytes, start))
+      const belongs = hasTotal
+        ? /^-*\s*$/.test(line) || SHAPE.test(line)
+        : start === 0 || ROW.test(line) || SUM.test(line)
+      if (belongs) [end, strayLines] = [nextLine(bytes, start), 0]
+      else if (hasTotal || ++strayLines > MAX_STRAY_LINES) return end
+      hasTotal ||= line.includes(' bytes in total')
+    }
+    return null
   },
 
   read(record, contents) {

@@ -2,7 +2,7 @@ import type { Architecture } from '../../model/compilation'
 import type { CodeLayout } from './code-header'
 
 /** `ret`, `nop`, `br x8` and `blr x8`: every AArch64 method has one of them. */
-const AARCH64_WORDS = new Set([0xd65f03c0, 0xd503201f, 0xd61f0100, 0xd63f0100])
+const AARCH64_WORDS = ['c0035fd6', '1f2003d5', '00011fd6', '00013fd6'].map((hex) => Buffer.from(hex, 'hex'))
 /** The stack bang, the two ways to build a frame, and padding. */
 const X86_IDIOMS = ['898424', '48896c24', '55488bec', 'f4f4f4f4'].map((hex) => Buffer.from(hex, 'hex'))
 
@@ -19,8 +19,9 @@ export function detectArchitecture(text: string, code: Uint8Array | null, layout
 }
 
 function hasAarch64Word(bytes: Buffer): boolean {
-  for (let offset = 0; offset + 4 <= bytes.length; offset += 4) {
-    if (AARCH64_WORDS.has(bytes.readUInt32LE(offset))) return true
-  }
-  return false
+  return AARCH64_WORDS.some((word) => {
+    let at = bytes.indexOf(word)
+    while (at > 0 && at % word.length !== 0) at = bytes.indexOf(word, at + 1)
+    return at >= 0
+  })
 }

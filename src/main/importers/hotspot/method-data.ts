@@ -10,6 +10,7 @@ import { unescapeTty } from './xml'
 const SEPARATOR = '-'.repeat(72)
 /** Where this comes before the next separator, the slower search for other records can be spared. */
 const LAST_LINE = /(?:return|athrow|displacement\(-?\d+\))\r?\n$/
+const ENDS_IN_PROFILE = /\n(?: *\d+ +bci: | {36}[\w'{]| *\d+ (?:fast_|[ai]load|invoke))[^\n]*\n$/
 
 /** How many lines of program output may stand between the dashes and a method's counters. */
 const MAX_HEADER_LINES = 40
@@ -39,7 +40,8 @@ export const hotspotMethodData: Importer = {
     const from = seenBytes || nextLine(bytes, 0)
     const separator = findMarker(bytes, SEPARATOR, from)
     const isWhole = separator > 0 && LAST_LINE.test(bytes.toString('latin1', Math.max(separator - 30, 0), separator))
-    const end = isWhole ? separator : nextOpening(from)
+    if (separator < 0 && ENDS_IN_PROFILE.test(bytes.toString('latin1', Math.max(bytes.length - 300, 0)))) return null
+    const end = isWhole ? separator : nextOpening(nextLine(bytes, 0))
     const own = bytes.subarray(0, end ?? undefined)
     if (own.includes('invocation_count') || own.includes('mdo size')) return end
     return end !== null || own.includes('Total MDO size') || countLines(own) > MAX_HEADER_LINES ? 0 : null
@@ -91,7 +93,8 @@ function parseBareName(header: string): Method | null {
 
 /** The VM prints these as signed 32-bit numbers. */
 function counter(header: string, name: string): number | null {
-  const value = new RegExp(`${name}: *(-?\\d+)`).exec(header)?.[1]
+  const at = header.indexOf(`${name}:`)
+  const value = at < 0 ? undefined : /^: *(-?\d+)/.exec(header.slice(at + name.length))?.[1]
   return value === undefined ? null : Number(value) + (value.startsWith('-') ? 2 ** 32 : 0)
 }
 
