@@ -3,8 +3,8 @@ icon: resources/icon.png
 publish: null
 
 files:
-  - out/{main,preload,renderer}
-  - resources
+  - out/{main,preload,renderer}/**
+  - resources/**
   - LICENSE
   - '!**/*.{map,d.ts,d.cts,d.mts}'
 

@@ -1,8 +1,11 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { createServer } from 'node:http'
 import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
 import { expect, onTestFinished, test } from 'vitest'
+import { descendantsOf, expectEnded } from '../support/processes.ts'
 import { editorOf } from './support/editor.ts'
 import { CLI, eventually, launchDesktop, temporaryFolder } from './support/workbench.ts'
 
@@ -18,7 +21,18 @@ function lirFile(name: string, text: string) {
   return path
 }
 
-test('a first start shows an example and the sample dump in a locked-down window with native menus', async () => {
+function recoveredText(stateFolder: string) {
+  const folder = join(stateFolder, 'documents')
+  return readFileSync(
+    join(
+      folder,
+      readdirSync(folder).find((name) => name.endsWith('.json'))
+    ),
+    'utf8'
+  )
+}
+
+test('a first start shows an example and the sample dump in a window with native menus', async () => {
   const { app, page, pane, command, screenshot, errors } = await launch()
   await eventually(() => pane('methods').innerText()).toMatch(/gcd\.lir[^]*mega/)
   await page.keyboard.press('Control+Enter')
@@ -48,40 +62,132 @@ test('a first start shows an example and the sample dump in a locked-down window
   await app.evaluate(({ Menu }) => Menu.getApplicationMenu().getMenuItemById('theme-light').click())
   await eventually(background).toBe('rgb(255, 255, 255)')
   expect(errors).toEqual([])
+})
 
-  const reach = await page.evaluate(async () => ({
-    node: [typeof globalThis.require, typeof globalThis.process],
-    window: window.open('about:blank'),
-    permission: await Notification.requestPermission(),
-    policy: await new Promise((resolve) => {
-      document.addEventListener('securitypolicyviolation', (event) => resolve(event.effectiveDirective))
-      document.head.append(Object.assign(document.createElement('script'), { textContent: 'document.title = "ran"' }))
-    })
-  }))
+test('the page has no Node, windows, permissions, navigation, inline scripts, network or files', async () => {
+  let requests = 0
+  const server = createServer((_request, response) => response.end(String(++requests))).listen(0, '127.0.0.1')
+  onTestFinished(() => void server.close())
+  await once(server, 'listening')
+  const address = `http://127.0.0.1:${server.address().port}/`
+  const { app, page } = await launch()
+
+  const targets = [
+    address,
+    pathToFileURL(lirFile('private.lir', '')).href,
+    'lirscope://app/..%2f..%2fpackage.json',
+    '/index.html'
+  ]
+  const reach = await page.evaluate(
+    async (targets) => ({
+      node: [typeof globalThis.require, typeof globalThis.process],
+      window: window.open('about:blank'),
+      permission: await Notification.requestPermission(),
+      policy: await new Promise((resolve) => {
+        document.addEventListener('securitypolicyviolation', (event) => resolve(event.effectiveDirective))
+        document.head.append(Object.assign(document.createElement('script'), { textContent: 'document.title = "ran"' }))
+      }),
+      read: await Promise.all(
+        targets.map(
+          (url) =>
+            new Promise((resolve) => {
+              const request = Object.assign(new XMLHttpRequest(), { onloadend: () => resolve(request.status === 200) })
+              request.open('GET', url)
+              request.send()
+            })
+        )
+      )
+    }),
+    targets
+  )
   expect(reach).toEqual({
     node: ['undefined', 'undefined'],
     window: null,
     permission: 'denied',
-    policy: 'script-src-elem'
+    policy: 'script-src-elem',
+    read: [false, false, false, true]
   })
-  const navigation = await app.evaluate(({ BrowserWindow }) => {
+
+  // The session refuses what would get past the page's policy.
+  await expect(app.evaluate(({ net }, url) => net.fetch(url), address)).rejects.toThrow('ERR_BLOCKED_BY_CLIENT')
+  const navigation = await app.evaluate(({ BrowserWindow }, url) => {
     const { webContents } = BrowserWindow.getAllWindows()[0]
-    void webContents.executeJavaScript('location.href = "lirscope://app/other.html"')
+    void webContents.executeJavaScript(`location.href = '${url}'`)
     return new Promise((resolve) => webContents.once('will-frame-navigate', (event) => resolve(event.defaultPrevented)))
+  }, address)
+  expect([navigation, requests]).toEqual([true, 0])
+})
+
+test('markup in a dump stays text', async () => {
+  const markup = '<b-x>'
+  const dump = readFileSync('test/fixtures/graal/gcd.cfg', 'utf8').replaceAll('gcd', markup).replaceAll('MOVE', markup)
+  const { page, pane, command } = await launch({ paths: [lirFile(`${markup}.cfg`, dump)] })
+  await pane('methods').getByText(markup).first().click()
+  for (const [title, id] of [
+    ['Machine code', 'machine-code'],
+    ['Passes', 'passes']
+  ]) {
+    await command(`View: ${title}`)
+    await eventually(() => pane(id).innerText()).toContain(markup)
+    expect(await page.locator('b-x').count()).toBe(0)
+  }
+})
+
+test('damaged settings are set aside, and the window opens', async () => {
+  const stateFolder = temporaryFolder()
+  const settings = join(stateFolder, 'settings.json')
+  writeFileSync(settings, JSON.stringify({ version: 1, window: { width: 2 ** 40, height: -1, maximized: false } }))
+  const first = await launch({ stateFolder })
+  await first.page.getByText('settings.json was damaged').waitFor()
+  await first.close()
+
+  writeFileSync(settings, JSON.stringify({ version: 1, preferences: { layout: '{"grid": 7' } }))
+  await eventually((await launch({ stateFolder })).editor.text).toContain('Greatest common divisor')
+})
+
+test('a page that is killed is loaded again, with its text', async () => {
+  const { app, editor, stateFolder } = await launch({ paths: [lirFile('a.lir', '; one\n')] })
+  await eventually(editor.text).toBe('; one\n')
+  await editor.replaceLine(1, '; unsaved')
+  await eventually(() => recoveredText(stateFolder)).toContain('; unsaved')
+  await app.evaluate(({ BrowserWindow }) => {
+    const { webContents } = BrowserWindow.getAllWindows()[0]
+    process.kill(webContents.getOSProcessId(), 'SIGKILL')
+    return new Promise((resolve) => webContents.once('did-finish-load', () => resolve(null)))
   })
-  expect(navigation).toBe(true)
+  // Playwright gives up on a page that has crashed.
+  const shown = () =>
+    app.evaluate(({ BrowserWindow }) =>
+      BrowserWindow.getAllWindows()[0].webContents.executeJavaScript('document.body.innerText')
+    )
+  await eventually(shown).toContain('was loaded again')
+  await eventually(shown).toMatch(/;\sunsaved/)
+})
+
+test.each(['SIGTERM', 'SIGKILL'] as const)('%s during an endless run leaves no process behind', async (signal) => {
+  const { app, page, pane } = await launch({ paths: [lirFile('spin.lir', 'func spin() {\nentry:\n  jump entry\n}\n')] })
+  await eventually(() => pane('machine-code').innerText()).toContain('jmp')
+  await page.keyboard.press('Control+Enter')
+  const main = app.process()
+  await eventually(() =>
+    descendantsOf(main.pid)
+      .map(({ command }) => command)
+      .join()
+  ).toContain('runner-process')
+  const children = descendantsOf(main.pid)
+  main.kill(signal)
+  expect(await once(main, 'exit')).toEqual(signal === 'SIGTERM' ? [0, null] : [null, signal])
+  await expectEnded(children)
 })
 
 test('after a kill the text, the tabs, the folders and the layout come back, and nothing runs', async () => {
   const text = 'func one() -> i64 {\nentry:\n  return 1\n}\n; run: one() == 1\n'
   const path = lirFile('one.lir', text)
   const first = await launch({ paths: [path, 'resources/sample-dump'] })
+  await eventually(first.editor.text).toContain('return 1')
   await first.command('View: Passes')
   await first.editor.replaceLine(3, '  return 12345')
-  const state = (name) => readFileSync(join(first.stateFolder, name), 'utf8')
-  await eventually(() => state(join('documents', readdirSync(join(first.stateFolder, 'documents'))[0]))).toContain(
-    '12345'
-  )
+  await eventually(() => recoveredText(first.stateFolder)).toContain('12345')
   first.app.process().kill('SIGKILL')
   await once(first.app.process(), 'exit')
   expect(readFileSync(path, 'utf8')).toBe(text)

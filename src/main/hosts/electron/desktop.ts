@@ -79,6 +79,7 @@ function servePage({ webContents }: BrowserWindow, { workspace, connect }: Workb
     if (reason === 'clean-exit' || reason === 'launch-failed') return
     disconnect()
     workspace.notify({ severity: 'warning', message: `The window stopped (${reason}) and was loaded again.` })
-    webContents.reload()
+    // Reloading within this event crashes Electron itself.
+    setImmediate(() => webContents.reload())
   })
 }
