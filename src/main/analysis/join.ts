@@ -30,11 +30,17 @@ interface JoinedClass {
   entries: MethodEntry[]
 }
 
+interface JoinedRun {
+  files: Contents[]
+  lenders: Contents[]
+  classes: Map<string, JoinedClass>
+}
+
 const NOTHING: Records = emptyContents('')
 
-/** For joining again and again: a class whose records are the same objects as last time keeps its entries. */
+/** For joining again and again: a run or a class whose parts are the same objects as last time keeps its entries. */
 export class Joiner {
-  private lastRuns = new Map<string, Map<string, JoinedClass>>()
+  private lastRuns = new Map<string, JoinedRun>()
 
   join(contents: readonly Contents[], attached: readonly Contents[], named: readonly string[]): Survey {
     const files = byPath([...contents, ...attached])
@@ -44,7 +50,7 @@ export class Joiner {
     this.lastRuns = new Map(runs.map((run) => [run.path, this.joinRun(run, lenders, lent)]))
 
     const methods: MethodEntry[] = []
-    for (const classes of this.lastRuns.values()) {
+    for (const { classes } of this.lastRuns.values()) {
       for (const { entries } of classes.values()) for (const entry of entries) methods.push(entry)
     }
     return {
@@ -59,17 +65,18 @@ export class Joiner {
     }
   }
 
-  private joinRun(run: Run, lenders: Contents[], lentByClass: Map<string, Records>): Map<string, JoinedClass> {
-    const borrows = hasCode(run.files) && !run.files.some((file) => lenders.some((lender) => lender.file === file.file))
+  private joinRun(run: Run, lenders: Contents[], lentByClass: Map<string, Records>): JoinedRun {
     const last = this.lastRuns.get(run.path)
+    if (last && areSame(last.files, run.files) && areSame(last.lenders, lenders)) return last
+    const borrows = hasCode(run.files) && !run.files.some((file) => lenders.some((lender) => lender.file === file.file))
     const classes = new Map<string, JoinedClass>()
     for (const [name, own] of splitByClass(byPath(run.files))) {
       const lent = (borrows && lentByClass.get(name)) || NOTHING
-      const known = last?.get(name)
-      const isKnown = known && areSame(known.own, own) && areSame(known.lent, lent)
+      const known = last?.classes.get(name)
+      const isKnown = known && haveSameRecords(known.own, own) && haveSameRecords(known.lent, lent)
       classes.set(name, isKnown ? known : { own, lent, entries: joinClass(run.path, own, lent) })
     }
-    return classes
+    return { files: run.files, lenders, classes }
   }
 }
 
@@ -119,10 +126,12 @@ function splitByClass(files: readonly Records[]): Map<string, Records> {
   return classes
 }
 
-function areSame(a: Records, b: Records): boolean {
-  return RECORD_KINDS.every(
-    (kind) => a[kind].length === b[kind].length && a[kind].every((record, index) => record === b[kind][index])
-  )
+function haveSameRecords(a: Records, b: Records): boolean {
+  return a === b || RECORD_KINDS.every((kind) => areSame(a[kind], b[kind]))
+}
+
+function areSame(a: readonly object[], b: readonly object[]): boolean {
+  return a.length === b.length && a.every((item, index) => item === b[index])
 }
 
 /** An attached file may be a run too. There it needs no entry for what compiled methods have borrowed. */

@@ -52,6 +52,8 @@ export interface IndexEvents {
 const SMALL_COST = 12 * 2 ** 20
 const HUGE_COST = 2 ** 29
 const PROGRESS_MILLISECONDS = 100
+/** Before a change is announced: so many times the last join, within bounds in milliseconds. */
+const PAUSES = { reading: { least: 300, joins: 10, most: 10_000 }, idle: { least: 10, joins: 1, most: 300 } }
 
 /** The dumps under some files and folders, joined. Paths keep the spelling in which they were added. */
 export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
@@ -269,8 +271,8 @@ export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
 
   /** While more is on its way there is no hurry; the last change of a burst goes out at once. */
   private announceChange(): void {
-    const busy = Math.min(Math.max(300, 10 * this.joinMilliseconds), 3000)
-    this.changes.within(this.queue.progress ? busy : Math.min(Math.max(30, this.joinMilliseconds), 300))
+    const { least, joins, most } = PAUSES[this.queue.progress ? 'reading' : 'idle']
+    this.changes.within(Math.min(Math.max(least, joins * this.joinMilliseconds), most))
   }
 
   private progressed(): void {
