@@ -102,7 +102,7 @@ entry:
   return v
 }
 `,
-    4
+    5
   )
   const offered = () => page.locator('.suggest-widget.visible .label-name').allInnerTexts()
   for (const [typed, expected] of [

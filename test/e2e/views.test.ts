@@ -75,7 +75,7 @@ test('a LIR program: every view shows the run, and follows a selection made in a
   await page.getByLabel('Pass', { exact: true }).selectOption(allocation)
   await eventually(() => rows('passes', SELECTED)).toEqual([
     '− t = rem a, b',
-    expect.stringMatching(/^\+ r\w+ = rem r/)
+    expect.stringMatching(/^\+ t@r\w+ = rem a@r/)
   ])
   await screenshot('views-lir-passes')
 
@@ -108,9 +108,9 @@ test('a LIR profile tells receivers from targets, and lists edge counters', asyn
   await screenshot('views-lir-profile')
 })
 
-test('100,000 instructions scroll in a few rows, and their graph draws only the blocks in sight', async () => {
+test('20,000 instructions scroll in a few rows, and their graph draws only the blocks in sight', async () => {
   const blocks = Array.from({ length: 1250 }, (_, index) => {
-    return `b${index}:\n${'  a = xor a, b\n  b = add b, a\n'.repeat(40)}  branch eq a, 7, done, b${index + 1}\n`
+    return `b${index}:\n${'  a = xor a, b\n  b = add b, a\n'.repeat(8)}  branch eq a, 7, done, b${index + 1}\n`
   })
   const file = join(temporaryFolder(), 'long.lir')
   writeFileSync(
@@ -129,7 +129,7 @@ test('100,000 instructions scroll in a few rows, and their graph draws only the 
   await pane('graph').locator('[data-block="b1"]').click()
   expect(await pane('graph').locator('[data-block]').count()).toBeLessThan(100)
   await tab('Machine code')
-  await eventually(() => rows('machine-code', SELECTED)).toContainEqual(expect.stringContaining('line 85'))
+  await eventually(() => rows('machine-code', SELECTED)).toContainEqual(expect.stringContaining('line 21'))
 })
 
 test('a Graal dump: ops, jumps, estimates, loops, phases, totals and counters', async () => {

@@ -36,7 +36,7 @@ onMounted(() => {
     guides: { indentation: false },
     folding: false,
     wordWrap: 'on',
-    wrappingIndent: 'same',
+    wrappingIndent: 'indent',
     hideCursorInOverviewRuler: true,
     contextmenu: false,
     fixedOverflowWidgets: true,

@@ -38,10 +38,14 @@ export function linkToFocus(view: editor.ICodeEditor, documentId: () => string |
 
   // A function that is picked in the method list scrolls into view.
   watch(
-    () => focus.sourceId === documentId() && focus.selection === null && focus.subject?.method.name,
+    () =>
+      focus.sourceId === documentId() &&
+      focus.selection === null &&
+      focus.methodKey !== null &&
+      focus.subject?.method.name,
     (name) => {
       const line = useBuilds().active?.outline.functions.find((func) => func.name === name)?.line
-      if (line !== undefined && focus.methodKey !== null) view.revealLineNearTop(line)
+      if (line !== undefined) view.revealRangeNearTopIfOutsideViewport(new Range(line, 1, line + 5, 1))
     },
     { immediate: true }
   )

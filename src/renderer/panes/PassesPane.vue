@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, useTemplateRef } from 'vue'
+import { computed, useTemplateRef, watch } from 'vue'
 import type { PhaseRow } from '../../main/analysis/phase-diff'
 import { api } from '../api'
 import { useFetched } from '../stores/fetched'
@@ -40,6 +40,32 @@ onSelectedElsewhere(
   () => list.value?.reveal(rows.value.findIndex(isSelected))
 )
 
+let lastChange = -1
+
+/** Goes to the start of the next run of changed rows, and round to the first. */
+function nextChange(): void {
+  const starts = rows.value.flatMap(({ change }, index) => (change && !rows.value[index - 1]?.change ? index : []))
+  lastChange = starts.find((index) => index > lastChange) ?? starts.at(0) ?? -1
+  list.value?.reveal(lastChange)
+}
+
+watch(
+  view,
+  () => {
+    lastChange = -1
+    if (!focus.selection) nextChange()
+  },
+  { flush: 'post' }
+)
+
+const KEYS: Partial<Record<string, () => void>> = {
+  '[': () => showPhase((view.value?.shown ?? 0) - 1),
+  ']': () => showPhase((view.value?.shown ?? 0) + 1),
+  d: () => (views.diff = !views.diff),
+  n: nextChange,
+  Escape: () => focus.select(null, PANE)
+}
+
 function showPhase(index: number): void {
   const phase = view.value?.phases[index]
   if (phase) views.phase = { name: phase.name, index }
@@ -70,11 +96,18 @@ function copy(): Promise<void> {
 <template>
   <SubjectBar v-if="focus.subject">
     <template v-if="view?.phases.length">
-      <span v-if="views.diff && view.shown > 0" class="changes dim">{{ changes }}</span>
+      <button
+        v-if="views.diff && view.shown > 0"
+        class="quiet dim"
+        title="Go to the next change (n)"
+        @click="nextChange"
+      >
+        {{ changes }}
+      </button>
       <button
         class="quiet"
         :aria-pressed="views.diff"
-        title="Show what this pass changed"
+        title="Show what this pass changed (d)"
         @click="views.diff = !views.diff"
       >
         Diff
@@ -119,8 +152,7 @@ function copy(): Promise<void> {
       :count="rows.length"
       :is-selected="(index) => isSelected(rows[index])"
       @pick="pick"
-      @keydown="$event.key === '[' ? showPhase(view.shown - 1) : $event.key === ']' && showPhase(view.shown + 1)"
-      @keydown.esc="focus.select(null, PANE)"
+      @keydown="KEYS[$event.key]?.()"
     >
       <template #default="{ index }">
         <span v-if="views.diff" class="sign" :class="rows[index].change">
@@ -149,9 +181,6 @@ function copy(): Promise<void> {
 }
 .phase :deep(.row[aria-selected='false']:has(.removed)) {
   background: color-mix(in srgb, var(--error) 11%, transparent);
-}
-.changes {
-  white-space: nowrap;
 }
 .sign {
   flex: none;

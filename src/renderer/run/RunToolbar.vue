@@ -66,6 +66,6 @@ function showInstruments(event: MouseEvent): void {
   max-width: 560px;
 }
 .instruments {
-  max-width: 250px;
+  max-width: 320px;
 }
 </style>

@@ -15,7 +15,10 @@ export function formatShort(value: number): string {
   return value < 100_000 ? formatNumber(value) : COMPACT.format(value)
 }
 
+/** Never rounds to none or to all. */
 export function formatPercent(ratio: number): string {
+  if (ratio > 0 && ratio < 0.0005) return '<0.1%'
+  if (ratio < 1 && ratio >= 0.9995) return '>99.9%'
   return PERCENT.format(ratio)
 }
 

@@ -5,18 +5,25 @@ import { computed } from 'vue'
 const { text } = defineProps<{ text: string }>()
 
 /** What is assigned, then the operation. */
-const HEAD = /^((?:.{0,200}? (?:=|<-) )?)([A-Za-z_][\w.]*)/
+const HEAD = /^((?:.{0,200}?(?<!:) (?:=|<-) )?)([A-Za-z_][\w.]*)/
 const NUMBER = /(?<![\w.$#])(\$?-?(?:0x[\da-f]+|\d+(?:\.\d+)?))(?![\w.])/i
+/** Graal's kind after each value, as in `rax|QWORD[.]`. */
+const VALUE_KIND = /(\|[A-Z][A-Z\d_]*(?:\[[^\]]{0,40}\])?)/
 
 const parts = computed(() => {
   const [head = '', results = '', operation = ''] = HEAD.exec(text) ?? []
-  const operands = text.slice(head.length).split(NUMBER)
-  return [
-    { text: results, kind: '' },
-    { text: operation, kind: 'operation' },
-    ...operands.map((part, index) => ({ text: part, kind: index % 2 === 1 ? 'literal' : '' }))
-  ]
+  return [...colour(results), { text: operation, kind: 'operation' }, ...colour(text.slice(head.length))]
 })
+
+function colour(operands: string): { text: string; kind: string }[] {
+  return operands
+    .split(VALUE_KIND)
+    .flatMap((piece, index) =>
+      index % 2 === 1
+        ? { text: piece, kind: 'dim' }
+        : piece.split(NUMBER).map((text, at) => ({ text, kind: at % 2 === 1 ? 'literal' : '' }))
+    )
+}
 </script>
 
 <template>

@@ -31,7 +31,7 @@ defineProps<{ rows: readonly Share[]; overflow?: Share; heading?: string }>()
 }
 .share {
   display: grid;
-  grid-template-columns: minmax(0, 5fr) minmax(30px, 3fr) 72px 46px;
+  grid-template-columns: minmax(0, 5fr) minmax(30px, 3fr) 72px 50px;
   align-items: center;
   gap: 6px;
   height: 17px;
