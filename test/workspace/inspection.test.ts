@@ -6,6 +6,7 @@ import type { Contents } from '../../src/main/model/contents'
 import { inspectionService } from '../../src/main/workspace/inspection/service'
 import { Workspace } from '../../src/main/workspace/workspace'
 import { folderWith } from '../support/dumps'
+import { fixtureText, importText } from '../support/import-text'
 
 const read = (name: string) => readContents(joinPath(import.meta.dirname, '../fixtures', name))
 
@@ -113,4 +114,16 @@ test('refuses bad arguments', async () => {
   await expect(api.listingRows(target, { from: -1, to: 1, syntax: 'intel', notes: true })).rejects.toThrow(
     'bad arguments'
   )
+})
+
+test('reads a large phase when a view shows it', async () => {
+  const text = fixtureText('graal/gcd.cfg')
+  const small = inspect([await importText(text)])
+  const large = inspect([await importText(text.replace('=== Inputs ===', `${'x'.repeat(1023)}\n`.repeat(2048)))])
+  const { phases } = (await large.api.phase(large.target, null, false))!
+  expect(large.source.detail).toHaveBeenCalledOnce()
+  const first = { name: phases[0].name, index: 0 }
+  expect(await large.api.graph(large.target, first)).toEqual(await small.api.graph(small.target, first))
+  expect(await large.api.phase(large.target, first, false)).toEqual(await small.api.phase(small.target, first, false))
+  expect(large.source.detail).toHaveBeenCalledTimes(2)
 })
