@@ -80,6 +80,9 @@ describe('--pgo', () => {
     expect([instruments(pgo), instruments(pgo.baseline)]).toEqual([[], []])
     expect(instruments(counted)).not.toEqual([])
     expect(pgo.baseline.counters).toEqual(counted.counters)
+    for (const { compilations, counters } of [pgo, pgo.baseline]) {
+      expect(compilations[0].executed.all.total).toBe(counters[0].value)
+    }
     expect(pgo.run.takenBranches).toBeLessThanOrEqual(pgo.baseline.run.takenBranches)
   })
 })

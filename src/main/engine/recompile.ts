@@ -7,6 +7,7 @@ import type { Build } from './build'
 import { instructionGroup } from './counters'
 import { describe } from './describe'
 import { edgeCountsOf, execute, type Executed } from './execute'
+import { hideInstruments } from './hide-instruments'
 import { readTraining } from './profiles'
 
 const COUNTING: Instruments = { ...NO_INSTRUMENTS, count: ['all', 'branch'] }
@@ -57,13 +58,17 @@ function toExecution(executed: Executed): Execution {
 function combine(timed: Executed, counted: Executed): Execution {
   const execution = toExecution(timed)
   const { contents } = execution
-  const extra = toExecution(counted).contents
+  const measured = toExecution(counted)
+  const extra = measured.contents
   if (!timed.build.context.instruments.count.includes('all')) {
     contents.counters = [
       ...extra.counters.filter(({ group }) => group === instructionGroup('all')),
       ...contents.counters
     ]
     contents.compilations.forEach((compilation, index) => (compilation.weight = extra.compilations[index].weight))
+    // What the user chose to count has its own heat.
+    if (timed.build.context.instruments.count.length === 0)
+      execution.detail = hideInstruments(measured, { ...execution }).detail
   }
   if (contents.profiles.length === 0) contents.profiles = extra.profiles
   if (!counted.readings.hasInstructionCounts) return execution

@@ -2,7 +2,7 @@ import type { MethodEntry, Survey } from '../../model/survey'
 import { compareText } from '../collections'
 import { isLibraryCode, type Filter } from '../filter'
 import { findCompilation, type Selection } from '../selection'
-import type { Finding, RuleId } from './finding'
+import type { Evidence, Finding, RuleId, Suspect } from './finding'
 import { RULES } from './rules'
 
 export interface Findings {
@@ -12,53 +12,96 @@ export interface Findings {
   omitted: number
 }
 
+/** A finding in the making. Of many thousands, few are listed. */
+interface Lead {
+  rule: RuleId
+  suspect: Suspect
+  evidence: Evidence
+  score: number
+  isLibrary: boolean
+}
+
 /** So that the list stays short, and no rule crowds out the others. */
 const MOST_PER_RULE = 4
 
 const RULE_IDS = Object.keys(RULES) as RuleId[]
+const NO_LEADS: readonly Lead[] = []
 
 /** Joining keeps the entries of classes that did not change, so a live update judges only the others. */
-const known = new WeakMap<MethodEntry, readonly Finding[]>()
+const known = new WeakMap<MethodEntry, readonly Lead[]>()
 
-/** The user's own methods come before those of the VM's libraries, and within each the higher score. */
 export function findingsOf({ methods }: Survey, { hideLibraries }: Pick<Filter, 'hideLibraries'> = {}): Findings {
   const hasCode = methods.some(({ compilations }) => compilations.length > 0)
-  const own: Finding[] = []
-  const ofLibraries: Finding[] = []
+  const best = new Map(RULE_IDS.map((rule): [RuleId, Lead[]] => [rule, []]))
+  let found = 0
   for (const entry of methods) {
-    const isLibrary = isLibraryCode(entry.method)
-    // A VM prints the profiles of all that it ran, its own compiler too, whichever code was asked for.
-    if (isLibrary && (hideLibraries || (hasCode && entry.compilations.length === 0))) continue
-    let found = known.get(entry)
-    if (!found) known.set(entry, (found = judge(entry)))
-    for (const finding of found) (isLibrary ? ofLibraries : own).push(finding)
+    let leads = known.get(entry)
+    if (!leads) known.set(entry, (leads = judge(entry)))
+    for (const lead of leads) {
+      // A VM prints the profiles of all that it ran, its own compiler too, whichever code was asked for.
+      if (lead.isLibrary && (hideLibraries || (hasCode && !lead.suspect.code))) continue
+      found++
+      admit(best.get(lead.rule)!, lead)
+    }
   }
-  const listed = new Map<RuleId, number>()
-  const findings = [...own.sort(byRank), ...ofLibraries.sort(byRank)].filter(({ rule }) => {
-    const earlier = listed.get(rule) ?? 0
-    listed.set(rule, earlier + 1)
-    return earlier < MOST_PER_RULE
-  })
-  return { findings, omitted: own.length + ofLibraries.length - findings.length }
+  const findings = [...best.values()].flat().sort(byRank).map(toFinding)
+  return { findings, omitted: found - findings.length }
 }
 
-function byRank(a: Finding, b: Finding): number {
-  return b.score - a.score || (b.figures.share ?? 0) - (a.figures.share ?? 0) || compareText(a.methodKey, b.methodKey)
+function admit(best: Lead[], lead: Lead): void {
+  if (best.length === MOST_PER_RULE && byRank(lead, best[MOST_PER_RULE - 1]) >= 0) return
+  best.push(lead)
+  best.sort(byRank).splice(MOST_PER_RULE)
 }
 
-function judge(entry: MethodEntry): Finding[] {
-  const { compilations, method, key: methodKey, run } = entry
-  const index = compilations.length > 1 ? findCompilation(compilations, null) : 0
-  const code = compilations.at(index)
-  return RULE_IDS.flatMap((rule) => {
-    const { title, advice, importance, find } = RULES[rule]
-    return find({ entry, code }).map(({ excess, text, figures, origin: { file, line }, selection }) => ({
-      ...{ rule, title, advice, method: method.name, methodKey, run },
-      ...{ place: placeOf(selection), file, line, evidence: text, figures, selection },
-      score: Number((importance * (1 + Math.log10(excess))).toFixed(2)),
-      compilation: code ? { index, compiler: code.compiler, compileId: code.compileId, osrBci: code.osrBci } : null
-    }))
-  })
+/** The user's own methods come before those of the VM's libraries. */
+function byRank(a: Lead, b: Lead): number {
+  return (
+    Number(a.isLibrary) - Number(b.isLibrary) ||
+    b.score - a.score ||
+    (b.evidence.figures.share ?? 0) - (a.evidence.figures.share ?? 0) ||
+    compareText(a.suspect.entry.key, b.suspect.entry.key)
+  )
+}
+
+function judge(entry: MethodEntry): readonly Lead[] {
+  const { compilations } = entry
+  const suspect = { entry, code: compilations.at(compilations.length > 1 ? findCompilation(compilations, null) : 0) }
+  const leads: Lead[] = []
+  for (const rule of RULE_IDS) {
+    for (const evidence of RULES[rule].find(suspect)) {
+      const score = RULES[rule].importance * (1 + Math.log10(evidence.excess))
+      leads.push({ rule, suspect, evidence, score, isLibrary: isLibraryCode(entry.method) })
+    }
+  }
+  return leads.length > 0 ? leads : NO_LEADS
+}
+
+function toFinding({ rule, suspect: { entry, code }, evidence, score }: Lead): Finding {
+  const { text, figures, origin, selection } = evidence
+  return {
+    rule,
+    title: RULES[rule].title,
+    advice: RULES[rule].advice,
+    method: entry.method.name,
+    methodKey: entry.key,
+    run: entry.run,
+    place: placeOf(selection),
+    file: origin.file,
+    line: origin.line,
+    evidence: text,
+    figures,
+    score: Number(score.toFixed(2)),
+    compilation: code
+      ? {
+          index: entry.compilations.indexOf(code),
+          compiler: code.compiler,
+          compileId: code.compileId,
+          osrBci: code.osrBci
+        }
+      : null,
+    selection
+  }
 }
 
 function placeOf(selection: Selection | null): string {

@@ -18,7 +18,7 @@ export const RULES: Record<RuleId, Rule> = {
   },
   'loop-spills': {
     title: 'Spills in a hot loop',
-    advice: 'More values are live than registers hold, or they live across a call. Shorten their ranges.',
+    advice: 'Values outnumber the registers, live across a call, or are swapped by way of the stack.',
     importance: 4,
     find: findLoopSpills
   },

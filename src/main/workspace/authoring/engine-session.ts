@@ -1,14 +1,14 @@
 import { Assembler } from '../../engine/assembler'
 import type { Assembly, Described, Execution } from '../../engine/assembly'
+import { hideInstruments } from '../../engine/hide-instruments'
 import type { Call, Program } from '../../lir/ir'
 import { parseCall } from '../../lir/parser'
-import type { CompilationDetail } from '../../model/compilation'
+import type { CompilationDetail, Phase } from '../../model/compilation'
 import type { Contents } from '../../model/contents'
 import type { Patch, PatchOffer, PatchRecord } from '../../model/patch'
 import { UserError, type Problem } from '../../model/problem'
 import type { Executor } from '../../model/run'
 import type { InstrumentChoice } from '../settings'
-import { hideInstruments } from './hide-instruments'
 import { describeLine, lineCosts, type LineCode, type LineCost } from './line-costs'
 import { outline, type Outline } from './outline'
 import { bytesByFunction, reportOn, type RunReport } from './run-report'
@@ -54,9 +54,14 @@ export class EngineSession {
     return { problems, result: { contents, outline: outline(program), patchLog } }
   }
 
-  /** Null for a function that a newer text no longer has. */
+  /** Without its phases. Null for a function that a newer text no longer has. */
   detail(input: BuildInput, func: string): CompilationDetail | null {
-    return this.latest(input).assembly.program.functions.has(func) ? this.shown(input).detail(func) : null
+    const detail = this.find(input, func)
+    return detail && Object.defineProperty(detail, 'phases', { value: [] })
+  }
+
+  phases(input: BuildInput, func: string): Phase[] {
+    return this.find(input, func)?.phases ?? []
   }
 
   lineCosts(input: BuildInput, first: number, last: number): LineCost[] {
@@ -108,6 +113,10 @@ export class EngineSession {
     const { file, text, instruments, patches } = input
     if (instrumented) return this.assembler.assemble(file, text, { instruments, patches })
     return this.plainAssembler.assemble(file, text, { patches })
+  }
+
+  private find(input: BuildInput, func: string): CompilationDetail | null {
+    return this.latest(input).assembly.program.functions.has(func) ? this.shown(input).detail(func) : null
   }
 
   private shown(input: BuildInput): Described {

@@ -1,6 +1,6 @@
-import { placeInstructions } from '../../analysis/placement'
-import type { Described, Execution } from '../../engine/assembly'
-import type { CompilationDetail, Heat } from '../../model/compilation'
+import { placeInstructions } from '../analysis/placement'
+import type { CompilationDetail, Heat } from '../model/compilation'
+import type { Described, Execution } from './assembly'
 
 /** The uninstrumented code, with the counts and profiles that a run of the instrumented code gave. */
 export function hideInstruments(measured: Execution, plain: Described): Execution {
