@@ -154,6 +154,10 @@ test('the HTML works offline, sorts and filters', async () => {
     expect(await page.locator('details', { hasText: 'Workload.mega' }).locator('tr.added').textContent()).toContain(
       'jmp L4'
     )
+    const last = page.locator('details', { hasText: 'Workload.shared' })
+    expect(await last.getAttribute('open')).toBeNull()
+    await page.getByRole('link', { name: 'Workload.shared' }).click()
+    expect(await last.getAttribute('open')).toBe('')
     expect(events).toEqual([])
   } finally {
     await browser.close()

@@ -63,6 +63,12 @@ describe('run', () => {
     expect((await lirscope('report', saved)).stdout).toMatch(/total +9,007,199,254,740,994/)
   })
 
+  test('HTML charts what ran, and has one link for all groups of counters', async () => {
+    const { stdout } = await lirscope('run', GCD, '--count', 'all,ld', '--format', 'html')
+    expect(stdout).toContain(CAN_RUN_NATIVELY ? '<figcaption>Executed instructions by op' : '<figcaption>Bytes by op')
+    expect(stdout.match(/<a [^>]*>INSTRUCTION_COUNTER/g) ?? []).toHaveLength(CAN_RUN_NATIVELY ? 1 : 0)
+  })
+
   test('a trap exits 1, with its kind and line', async () => {
     const file = lir(func('f', '  a = div 1, a'))
     const { status, stdout, stderr } = await lirscope('run', file, 'f', '0', '--format', 'json')

@@ -10,11 +10,11 @@ const LABEL_LENGTH = 38
 const VALUE_WIDTH = 64
 
 /** The table's first rows as bars. Where values can be negative, those bars point left from a common zero. */
-export function chartOf({ title, chart, columns, rows }: Table): Markup | null {
+export function chartOf({ title, chart, chartLabels = 1, columns, rows }: Table): Markup | null {
   const column = columns.findIndex((each) => each.title === chart)
   const bars = rows
     .slice(0, BARS)
-    .map((row) => ({ name: String(row[0]), value: Number(row[column]) }))
+    .map((row) => ({ name: row.slice(0, chartLabels).join(' · '), value: Number(row[column]) }))
     .filter(({ value }) => value)
   if (bars.length === 0) return null
   const { kind } = columns[column]

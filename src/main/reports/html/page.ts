@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import type { CodeRow } from '../../analysis/diff/comparison'
-import { count, formatCell } from '../cells'
+import { clip, count, formatCell } from '../cells'
 import { outlineOf } from '../outline'
 import { excerpt, type Card, type Cell, type ColumnKind, type Table } from '../outline/outline'
 import type { Subject } from '../report'
@@ -17,6 +17,9 @@ const MAX_BYTES_OF_CARDS = 3e6
 const MAX_CARDS = 500
 const MAX_ROWS = 20_000
 const MAX_CARD_ROWS = 2000
+const MAX_LINK_LENGTH = 36
+/** Text up to this long, such as `10.3 µs`, stays on one line. */
+const SHORT_TEXT_LENGTH = 16
 
 const POLICY = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${createHash('sha256').update(script).digest('base64')}'`
 
@@ -33,9 +36,14 @@ export function* write(subject: Subject, { top = MAX_ROWS }: FormatOptions): Ite
     const body = tableOf(table, top, Math.min(room * 0.8, MAX_TABLE_BYTES), details.length)
     return markup`<section id="table-${index}" class="${isNarrow(table) && 'narrow'}" data-table="${table.id}"><h2>${table.title} <small>${count(table.rows.length)}</small></h2>${body}</section>`
   })
+  // A run of tables without ids, such as the groups of counters, has one link.
   const links = shown
-    .slice(0, Math.min(sections.length, 20))
-    .map((table, index) => markup`<a href="#table-${index}">${table.title}</a>`)
+    .slice(0, sections.length)
+    .map(
+      (table, index) =>
+        (table.id || shown[index - 1]?.id !== '') &&
+        markup`<a href="#table-${index}">${clip(table.title, MAX_LINK_LENGTH)}</a>`
+    )
 
   yield markup`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
@@ -106,7 +114,7 @@ function tableOf(table: Table, top: number, bytes: number, cardCount = 0): Marku
 
 function cellOf(cell: Cell, kind: ColumnKind): Markup {
   const text = formatCell(cell, kind)
-  if (kind === 'text') return markup`<td class="t">${text}`
+  if (kind === 'text') return markup`<td class="${text.length > SHORT_TEXT_LENGTH ? 't' : 's'}">${text}`
   if (kind === 'change' && Number(cell)) return markup`<td class="${Number(cell) > 0 ? 'up' : 'down'}">${text}`
   return markup`<td>${text}`
 }

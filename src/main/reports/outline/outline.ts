@@ -22,6 +22,8 @@ export interface Table {
   total?: Cell[]
   /** The title of the column that a chart should show. */
   chart?: string
+  /** How many of the first columns name a bar; by default one. */
+  chartLabels?: number
   /** For each row, the index of the card that tells more. */
   cards?: number[]
   /** By default it is shown everywhere. */

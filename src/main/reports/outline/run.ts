@@ -24,7 +24,7 @@ export function outlineRun(report: Report, run: RunResult): Outline {
   const measured = [...executedTables(report), edgeCounterTable(compiledOf(survey))]
   const isAmbiguous = !isSingle && measured.some((table) => table.rows.length > 0)
   return {
-    title: isSingle ? run.call : `${trials.length} runs`,
+    title: isSingle ? run.call : `${trials.length} runs of ${survey.files.join(', ')}`,
     facts: [
       { ...outcome, tone: failures > 0 ? 'bad' : 'good' },
       ...(isSingle ? [{ label: 'Time', value: duration(run.seconds) }] : []),
@@ -106,7 +106,8 @@ function executedTables({ details }: Report): Table[] {
       .filter(({ counts }) => counts.some(Boolean))
       .sort((a, b) => b.counts[0] - a.counts[0])
     const place = noun.toLowerCase()
-    return tabulate({ id: `executed-${place}s`, title: `Executed instructions by ${place}` }, rows, [
+    const heading = { id: `executed-${place}s`, title: `Executed instructions by ${place}` }
+    return tabulate({ ...heading, chart: categories[0], chartLabels: 2 }, rows, [
       ['Function', 'text', (row) => row.name],
       [noun, noun === 'Line' ? 'id' : 'text', (row) => row.place],
       ['Bytes', 'count', (row) => row.bytes],

@@ -14,7 +14,7 @@ export function* tableLines(table: Table, top: number, screen: Screen): Iterable
   const header = columns.map((column) => printable(column.title))
   const body = [...rows, ...(total ? [total] : [])].map(textsOf)
   const lengths = header.map((text, at) => body.reduce((most, row) => Math.max(most, row[at].length), text.length))
-  const essential = Math.max(2, header.indexOf(chart ?? '') + 1)
+  const essential = Math.max(2, 1 + columns.findLastIndex(({ title, kind }) => title === chart || kind === 'change'))
   const { widths, beneath, dropped } = fitColumns(columns, lengths, screen.width, essential)
 
   const lineOf = (texts: string[], style?: Style, cells?: Cell[]): string => {
