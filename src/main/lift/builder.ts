@@ -1,5 +1,5 @@
 import { bitsOf, isFloat, reinterpret, unsigned, wrap } from '../lir/arithmetic'
-import type { Constant, Type } from '../lir/ir'
+import type { Constant, Signature, Type } from '../lir/ir'
 import { code, constant, conversionSteps, type Code, type Draft, type Value, type Variable } from './draft'
 import { UNKNOWN, type Fact, type Facts } from './facts'
 import type { GraalMethod } from './graal-method'
@@ -7,7 +7,9 @@ import { Untranslatable, type GraalOp, type Place } from './graal-op'
 
 export interface Callee {
   name: string
-  method: GraalMethod
+  signature: Signature
+  /** As Java spells it, where that is known. */
+  javaResult: string | null
 }
 
 export interface Context {

@@ -7,6 +7,7 @@ import type { MethodEntry, Source } from '../model/survey'
 import type { Callee } from './builder'
 import { isLiftable, readGraalMethod, type GraalMethod } from './graal-method'
 import { isHelper } from './helpers'
+import { LIBRARY } from './library'
 import { boundTarget } from './rules/calls'
 
 /** A whole application can hang on one static call. */
@@ -18,10 +19,14 @@ export function usualCompilation({ compilations }: MethodEntry): Compilation | u
   return liftable.findLast(({ osrBci }) => osrBci === null) ?? liftable.at(-1)
 }
 
+export interface DumpedCallee extends Callee {
+  method: GraalMethod
+}
+
 /** The functions of one lifted file. It finds the methods that they call among those of the same run, and names them. */
 export class Functions {
   readonly byTarget = new Map<string, Callee | string>()
-  readonly byName = new Map<string, Callee>()
+  readonly byName = new Map<string, DumpedCallee>()
   private readonly entries = new Map<string, MethodEntry[]>()
 
   constructor(
@@ -35,9 +40,10 @@ export class Functions {
     }
   }
 
-  async add(compilation: Compilation): Promise<Callee> {
+  async add(compilation: Compilation): Promise<DumpedCallee> {
     const method = readGraalMethod(compilation, await this.source.detail(compilation))
-    const callee = { name: this.freeName(compilation.method), method }
+    const signature = { parameters: method.parameters.map(({ type }) => type), result: method.result }
+    const callee = { name: this.freeName(compilation.method), signature, javaResult: method.javaResult, method }
     this.byName.set(callee.name, callee)
     const target = asCallTarget(compilation.method)
     if (compilation.osrBci === null && this.entries.get(target)?.length === 1) this.byTarget.set(target, callee)
@@ -54,7 +60,7 @@ export class Functions {
     const entries = this.entries.get(target) ?? []
     if (entries.length > 1) return 'could be of several packages'
     const compilation = entries[0] && usualCompilation(entries[0])
-    if (compilation?.osrBci !== null) return 'is not in these dumps'
+    if (compilation?.osrBci !== null) return LIBRARY.get(target) ?? 'is not in these dumps'
     if (this.byName.size >= MAX_FUNCTIONS) return `is past the limit of ${MAX_FUNCTIONS} functions`
     return this.add(compilation).catch((error: unknown) => {
       if (!(error instanceof UserError)) throw error

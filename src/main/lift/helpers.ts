@@ -1,4 +1,5 @@
 import text from './helpers.lir?raw'
+import { LIBRARY } from './library'
 
 const DEFINITION = /^(?:func|snippet) (\$\w+)/m
 
@@ -8,6 +9,8 @@ const HELPERS = new Map(
     return name ? [[name, piece.trim()] as const] : []
   })
 )
+
+for (const { name, definition } of LIBRARY.values()) HELPERS.set(name, definition)
 
 export function isHelper(name: string): boolean {
   return name.startsWith('$')

@@ -1,8 +1,7 @@
 import type { Compilation } from '../model/compilation'
 import { UserError, type Problem } from '../model/problem'
 import type { MethodEntry, Source } from '../model/survey'
-import type { Callee } from './builder'
-import { Functions } from './callees'
+import { Functions, type DumpedCallee } from './callees'
 import type { Draft, Remark } from './draft'
 import { isLiftable } from './graal-method'
 import { defineHelpers, isHelper } from './helpers'
@@ -72,7 +71,7 @@ interface LiftedFunction extends Omit<Lifted, 'name'> {
   needs: string[]
 }
 
-function liftFunction({ name, method }: Callee, functions: Functions): LiftedFunction {
+function liftFunction({ name, method }: DumpedCallee, functions: Functions): LiftedFunction {
   const translated = translateBlocks({ method, callees: functions.byTarget })
   const ops = translated.reduce((sum, block) => sum + (method.blocks.get(block.name)?.length ?? 0), 0)
   const blocks = tidy(translated)

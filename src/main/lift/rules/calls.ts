@@ -2,7 +2,7 @@ import { isFloat, typeOfElement } from '../../lir/arithmetic'
 import type { Element } from '../../lir/ir'
 import type { Builder } from '../builder'
 import { code, constant, type Value } from '../draft'
-import { UNKNOWN } from '../facts'
+import { UNKNOWN, type Fact } from '../facts'
 import { unexpected, Untranslatable, type GraalOp } from '../graal-op'
 import { elementOf } from '../memory'
 import type { Translate } from './rule'
@@ -35,15 +35,16 @@ export const callMethod: Translate = (op, builder) => {
   const target = boundTarget(op)
   const callee = builder.context.callees.get(target ?? '') ?? 'is virtual'
   if (typeof callee === 'string') throw new Untranslatable(`calls ${targetOf(op) ?? 'a method'}, which ${callee}`)
-  const { name, method } = callee
+  const { name, signature, javaResult } = callee
+  const { parameters, result } = signature
   const { places, results } = op
-  const fits = places.length === method.parameters.length && (results.length === 0 || method.result !== null)
-  if (!fits) throw new Untranslatable(`calls ${target}, whose dump does not fit the call`)
-  const call = code`call ${name}(${places.map((place, index) => [builder.read(place, method.parameters[index].type)])})`
-  if (!method.result || results.length === 0) return builder.perform(call, { needs: name })
-  const fact =
-    method.result === 'ref' && method.javaResult ? ({ kind: 'object', javaType: method.javaResult } as const) : UNKNOWN
-  builder.assign(op.result, builder.compute(method.result, call, { hasEffect: true, needs: name }), fact)
+  if (places.length !== parameters.length || (results.length > 0 && !result)) {
+    throw new Untranslatable(`calls ${target}, whose dump does not fit the call`)
+  }
+  const call = code`call ${name}(${places.map((place, index) => [builder.read(place, parameters[index])])})`
+  if (!result || results.length === 0) return builder.perform(call, { needs: name })
+  const fact: Fact = result === 'ref' && javaResult ? { kind: 'object', javaType: javaResult } : UNKNOWN
+  builder.assign(op.result, builder.compute(result, call, { hasEffect: true, needs: name }), fact)
 }
 
 function argument(op: GraalOp, builder: Builder, index: number, type: 'i32' | 'i64' | 'ref'): Value {
@@ -91,7 +92,7 @@ function copyArray(op: GraalOp, builder: Builder, [, primitive]: string[]): void
 /** An object that is only thrown, or caught and dropped, need not exist. */
 function newObject(builder: Builder, javaType: string): never {
   builder.inherited = { kind: 'object', javaType }
-  throw new Untranslatable(`allocates a ${javaType}`, true)
+  throw new Untranslatable(`allocates an instance of ${javaType}`, true)
 }
 
 const STUBS: [RegExp, (op: GraalOp, builder: Builder, match: string[]) => void][] = [

@@ -1,0 +1,160 @@
+import { bitsOf, typeOfElement } from '../lir/arithmetic'
+import type { Type } from '../lir/ir'
+import type { Callee } from './builder'
+import { elementOf } from './memory'
+
+export interface LibraryMethod extends Callee {
+  definition: string
+}
+
+interface Row {
+  /** Each is `RESULT Class.method(PARAMETERS)`. `T` stands for each of the types, and `Box` for its wrapper class. */
+  methods: string[]
+  types: string[]
+  /**
+   * The parameters are `a` and `b`, and the result is `r`. Semicolons part the lines. `{T}` is the LIR type, `{E}`
+   * the element type, `{I}` the integer type of the same size, and `{LAST}` the number of its highest bit.
+   */
+  body: string
+}
+
+const INTEGERS = ['int', 'long']
+const FLOATS = ['float', 'double']
+const PRIMITIVES = ['boolean', 'byte', 'char', 'short', ...INTEGERS, ...FLOATS]
+
+const ORDER = 'r = sub above, below'
+const TO_BITS = 'x = bitcast a; y = bitcast b'
+/** Equal numbers differ at most in the sign of a zero, which `merge` decides. */
+const extreme = (condition: string, merge: string): string =>
+  `${TO_BITS}; x = ${merge} x, y; same = bitcast x; r = select ${condition} a, b, a, b; r = select eq a, b, same, r; r = select ne a, a, a, r`
+const FLOOR_STEP =
+  'm = rem a, b; signs = xor m, b; step: {T} = select lt signs, 0, 1, 0; step = select eq m, 0, 0, step'
+const exact = (name: string, x: string, y: string): string =>
+  `branch ${name}o ${x}, ${y}, overflow, fits; overflow: cold; trap "throw ArithmeticException"; fits:; r = ${name} ${x}, ${y}`
+const eachElement = (count: string, body: string): string =>
+  `i: i32 = move 0; jump test; next:; ${body}; i = add i, 1; jump test; test:; branch lt i, ${count}, next, done; done:`
+
+const ROWS: Row[] = [
+  { methods: ['T Math.min(T, T)', 'T Box.min(T, T)'], types: INTEGERS, body: 'r = select le a, b, a, b' },
+  { methods: ['T Math.max(T, T)', 'T Box.max(T, T)'], types: INTEGERS, body: 'r = select ge a, b, a, b' },
+  { methods: ['T Math.min(T, T)', 'T Box.min(T, T)'], types: FLOATS, body: extreme('lt', 'or') },
+  { methods: ['T Math.max(T, T)', 'T Box.max(T, T)'], types: FLOATS, body: extreme('gt', 'and') },
+  { methods: ['T Math.abs(T)'], types: INTEGERS, body: 'r = neg a; r = select lt a, 0, r, a' },
+  { methods: ['T Math.abs(T)'], types: FLOATS, body: 'r = abs a' },
+  { methods: ['T Math.floorDiv(T, T)'], types: INTEGERS, body: `${FLOOR_STEP}; r = div a, b; r = sub r, step` },
+  { methods: ['T Math.floorMod(T, T)'], types: INTEGERS, body: `${FLOOR_STEP}; step = mul step, b; r = add m, step` },
+  { methods: ['T Math.multiplyHigh(T, T)'], types: ['long'], body: 'r = mulhi a, b' },
+  { methods: ['T Math.negateExact(T)'], types: INTEGERS, body: exact('sub', '0', 'a') },
+  {
+    methods: ['int Math.toIntExact(T)'],
+    types: ['long'],
+    body: 'r = trunc a; back = sext r; branch ne a, back, overflow, fits; overflow: cold; trap "throw ArithmeticException"; fits:'
+  },
+  { methods: ['T Math.signum(T)'], types: FLOATS, body: 'r = select gt a, 0, 1, a; r = select lt a, 0, -1, r' },
+  {
+    methods: ['T Math.copySign(T, T)'],
+    types: FLOATS,
+    body: 'y = bitcast b; r = abs a; n = neg r; r = select lt y, 0, n, r'
+  },
+  ...['long Math.round(double)', 'int Math.round(float)'].map((method, index) => ({
+    methods: [method],
+    types: [index === 0 ? 'double' : 'float'],
+    body: `x = ${index === 0 ? 'move' : 'f2f'} a; low = expand $floor(x); part = sub x, low; high = add low, 1; x = select ge part, 0.5, high, low; r: {I} = f2i x`
+  })),
+
+  { methods: ['int Box.compare(T, T)'], types: INTEGERS, body: `above = cmp gt a, b; below = cmp lt a, b; ${ORDER}` },
+  {
+    methods: ['int Box.compareUnsigned(T, T)'],
+    types: INTEGERS,
+    body: `above = cmp ugt a, b; below = cmp ult a, b; ${ORDER}`
+  },
+  { methods: ['int Box.signum(T)'], types: INTEGERS, body: `above = cmp gt a, 0; below = cmp lt a, 0; ${ORDER}` },
+  { methods: ['long Integer.toUnsignedLong(T)'], types: ['int'], body: 'r = zext a' },
+  { methods: ['T Box.lowestOneBit(T)'], types: INTEGERS, body: 'r = neg a; r = and r, a' },
+  {
+    methods: ['T Box.highestOneBit(T)'],
+    types: INTEGERS,
+    body: 'zeros = clz a; top: {T} = shl 1, {LAST}; r = shr top, zeros; r = and r, a'
+  },
+  {
+    methods: ['T Box.rotateLeft(T, int)'],
+    types: INTEGERS,
+    body: 'n = neg b; x = shl a, b; y = shr a, n; r = or x, y'
+  },
+  {
+    methods: ['T Box.rotateRight(T, int)'],
+    types: INTEGERS,
+    body: 'n = neg b; x = shr a, b; y = shl a, n; r = or x, y'
+  },
+  {
+    methods: ['T Box.reverse(T)'],
+    types: INTEGERS,
+    body: `r = and a, 1; ${eachElement('{LAST}', 'a = shr a, 1; bit = and a, 1; r = shl r, 1; r = or r, bit')}`
+  },
+
+  { methods: ['boolean Box.isNaN(T)'], types: FLOATS, body: 'r = cmp ne a, a' },
+  { methods: ['boolean Box.isInfinite(T)'], types: FLOATS, body: 'a = abs a; r = cmp eq a, Infinity' },
+  { methods: ['boolean Box.isFinite(T)'], types: FLOATS, body: 'a = abs a; r = cmp lt a, Infinity' },
+  {
+    methods: ['int Box.compare(T, T)'],
+    types: FLOATS,
+    body: `a = select ne a, a, NaN, a; b = select ne b, b, NaN, b; ${TO_BITS}; above = cmp gt x, y; below = cmp lt x, y; ${ORDER}; r = select lt a, b, -1, r; r = select gt a, b, 1, r`
+  },
+
+  {
+    methods: ['void Arrays.fill(T[], T)'],
+    types: PRIMITIVES,
+    body: `n = length a; ${eachElement('n', 'astore {E} a, i, b')}`
+  },
+  {
+    methods: ['T[] Arrays.copyOf(T[], int)'],
+    types: PRIMITIVES,
+    body: `r = newarray {E}, b; n = length a; n = select lt b, n, b, n; ${eachElement('n', 'x = aload {E} a, i; astore {E} r, i, x')}`
+  }
+]
+
+/**
+ * Methods of the JDK, by call target, as its API specifies them. Graal calls them where it may not inline, as under
+ * `-XX:CompileCommand=compileonly`, and then no dump has them.
+ */
+export const LIBRARY: ReadonlyMap<string, LibraryMethod> = new Map(
+  ROWS.flatMap(({ methods, types, body }) =>
+    methods.flatMap((method) => types.map((type) => define(method, type, body)))
+  )
+)
+
+function typeOf(javaType: string): Type {
+  return typeOfElement(elementOf(`${javaType}[]`) ?? 'ref')
+}
+
+function define(pattern: string, javaType: string, body: string): [string, LibraryMethod] {
+  const box = javaType === 'int' ? 'Integer' : javaType[0].toUpperCase() + javaType.slice(1)
+  const declaration = pattern.replace(/\bT\b/g, javaType).replace('Box', box)
+  const [javaResult, method, ...javaParameters] = declaration.split(/[ (),]+/).filter(Boolean)
+  const name = `$${method.replace('.', '_')}_${javaType}`
+  const signature = {
+    parameters: javaParameters.map(typeOf),
+    result: javaResult === 'void' ? null : typeOf(javaResult)
+  }
+  const bits = bitsOf(typeOf(javaType))
+  const words: Record<string, unknown> = {
+    T: typeOf(javaType),
+    E: elementOf(`${javaType}[]`),
+    I: `i${bits}`,
+    LAST: bits - 1
+  }
+  const lines = [
+    ...body.replace(/\{(\w+)\}/g, (_, word: string) => String(words[word])).split('; '),
+    signature.result ? 'return r' : 'return'
+  ]
+  const parameters = signature.parameters.map((type, index) => `${'ab'[index]}: ${type}`)
+  const target = declaration.slice(javaResult.length + 1)
+  const definition = [
+    `; The JDK's ${target}, which the dumps do not have. This is not Graal's code.`,
+    `func ${name}(${parameters.join(', ')})${signature.result ? ` -> ${signature.result}` : ''} {`,
+    'entry:',
+    ...lines.map((line) => (/^\w+:(?: cold)?$/.test(line) ? line : `  ${line}`)),
+    '}'
+  ].join('\n')
+  return [target, { name, signature, javaResult, definition }]
+}
