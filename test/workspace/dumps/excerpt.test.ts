@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { setImmediate } from 'node:timers/promises'
 import { gzipSync } from 'node:zlib'
 import { expect, test } from 'vitest'
 import { readExcerpt } from '../../../src/main/workspace/dumps/excerpt'
@@ -29,4 +30,11 @@ test('a long line is cut short, and a line past the end gives nothing', async ()
   const log = join(folderWith({ log: `${'x'.repeat(3e6)}\nend\n` }), 'log')
   expect((await readExcerpt(log, 1)).lines).toEqual([`${'x'.repeat(1001)}…`, 'end'])
   expect((await readExcerpt(log, 100)).lines).toEqual([])
+})
+
+test('other work goes on while a distant line is looked for', async () => {
+  const log = join(folderWith({ log: text }), 'log')
+  const excerpt = readExcerpt(log, lines.length)
+  expect(await Promise.race([excerpt, setImmediate('other work')])).toBe('other work')
+  await excerpt
 })
