@@ -1,3 +1,82 @@
-import type { Benchmark } from './measure.ts'
+import { createApi } from '../../src/main/workspace/api.ts'
+import { Workspace } from '../../src/main/workspace/workspace.ts'
+import { median, milliseconds, type Benchmark } from './measure.ts'
+import { generateProgram, TYPICAL } from './programs.ts'
+import { assemble, call } from '../support/assemble.ts'
+import { Assembler } from '../../src/main/engine/assembler.ts'
+import { Listing } from '../../src/main/analysis/listing.ts'
 
-export const benchmark: Benchmark = async function* () {}
+const FUNCTIONS = 14
+const EDITS = 60
+const CYCLES = 1000
+
+const { lir } = generateProgram({ functions: FUNCTIONS, ...TYPICAL })
+
+export const benchmark: Benchmark = async function* (scratch) {
+  const workspace = new Workspace({ stateFolder: scratch, desktop: null })
+  const { authoring, documents, inspection } = createApi(workspace)
+  const id = await documents.openText('edited.lir', lir)
+  const line = lir.slice(0, lir.indexOf('func f7')).split('\n').length
+
+  /** From the editor's text to the answers that the default panes ask for. */
+  const update = (text: string) =>
+    milliseconds(async () => {
+      await documents.edit(id, text)
+      await authoring.settled(id)
+      const { key } = workspace.sources.get(id).survey().methods[7]
+      const target = { sourceId: id, methodKey: key, compilation: null }
+      const views = await Promise.all([
+        authoring.lineCosts(id, line, line + 60),
+        inspection.subject(target),
+        inspection.listing(target, false),
+        inspection.listingRows(target, { from: 0, to: 60, syntax: 'intel', notes: false }),
+        inspection.methodStatistics(target, 'op', 'all'),
+        inspection.profile(target)
+      ])
+      if (views.includes(null)) throw new Error('A view is empty.')
+    })
+
+  const [edits, rebuilds]: number[][] = [[], []]
+  for (let edit = 0; edit < EDITS; edit++) {
+    const everywhere = lir.replaceAll('add v1, 2', `add v1, ${edit}`)
+    rebuilds.push(await update(everywhere))
+    edits.push(await update(everywhere.replace(/(?<=func f7[^]*?add v2, )3/, '4')))
+  }
+  await workspace.close()
+  const work = `One edit in ${lir.split('\n').length.toLocaleString('en-US')} lines, to updated views`
+  yield {
+    work,
+    ours: median(edits),
+    beside: 'an edit in every function',
+    peer: median(rebuilds),
+    unit: 'ms',
+    bar: 0.25
+  }
+
+  const [early, late] = await memoryOverCycles()
+  yield {
+    work: 'Memory after 1,000 edits and runs',
+    ours: late,
+    beside: 'after 100',
+    peer: early,
+    unit: 'MB',
+    bar: 1.1
+  }
+}
+
+/** The heap, and all that lies outside it: buffers and WebAssembly's memory. */
+async function memoryOverCycles() {
+  const assembler = new Assembler()
+  const samples: number[] = []
+  for (let cycle = 1; cycle <= CYCLES; cycle++) {
+    const text = `${lir}func edited() -> i64 {\nentry:\n  x = move ${cycle}\n  x = mul x, x\n  return x\n}\n`
+    const execution = await call(assemble(text, { instruments: { count: ['all', 'ld'] } }, assembler), 'edited()')
+    new Listing(execution.detail('edited')).rows()
+    if (cycle !== CYCLES / 10 && cycle !== CYCLES) continue
+    globalThis.gc!()
+    globalThis.gc!()
+    const { heapUsed, external } = process.memoryUsage()
+    samples.push((heapUsed + external) / 2 ** 20)
+  }
+  return samples
+}

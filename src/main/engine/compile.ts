@@ -59,7 +59,12 @@ export function printPhases(func: Func, context: Context): Phase[] {
   return phases
 }
 
-export function printSpans(func: Func, context: Context): FunctionCode['spans'] {
-  const { graph, probes } = runPasses(func, context)
-  return emitFunction(graph, context, probes, (node) => printNode(graph, node)).spans
+const printedSpans = new WeakMap<FunctionCode, FunctionCode['spans']>()
+
+export function printSpans(emitted: FunctionCode, context: Context): FunctionCode['spans'] {
+  if (!printedSpans.has(emitted)) {
+    const { graph, probes } = runPasses(emitted.func, context)
+    printedSpans.set(emitted, emitFunction(graph, context, probes, (node) => printNode(graph, node)).spans)
+  }
+  return printedSpans.get(emitted)!
 }

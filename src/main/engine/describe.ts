@@ -66,7 +66,7 @@ export function describe(build: Build, readings: Readings | null, edgeCounts: Ed
       heat,
       patched: linked.patched,
       get spans(): Span[] {
-        return (spans ??= printSpans(func, context).map(
+        return (spans ??= printSpans(linked.emitted, context).map(
           ({ source, start, end, kind, tag, resumes, text, opId, block }) => {
             const line = kind === 'alignment' ? null : lineOf(context.program, source)
             return { start, end, kind, tag, resumes, text, opId, line, block }

@@ -1,4 +1,4 @@
-import type { Compilation, CompilationDetail } from './compilation'
+import type { Compilation, CompilationDetail, Phase } from './compilation'
 import type { Method } from './method'
 import type { Problem } from './problem'
 import type { Counter, InliningDecision, MethodProfile, TakenTrap } from './profile'
@@ -44,4 +44,6 @@ export interface Survey {
 export interface Source {
   survey(): Survey
   detail(compilation: Compilation): Promise<CompilationDetail>
+  /** Where they would slow every edit, the detail has no phases and this gives them. */
+  phases?(compilation: Compilation): Promise<Phase[]>
 }

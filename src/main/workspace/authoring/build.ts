@@ -145,7 +145,8 @@ export class Build {
       {
         survey: () => survey,
         detail: async ({ method }) =>
-          (good && !this.closed && (await this.thread.call(id, 'detail', good, method.name))) || NO_CODE
+          (good && !this.closed && (await this.thread.call(id, 'detail', good, method.name))) || NO_CODE,
+        phases: async ({ method }) => (good && !this.closed ? this.thread.call(id, 'phases', good, method.name) : [])
       }
     )
   }

@@ -46,9 +46,10 @@ export const inspectionService = defineService(({ sources }) => {
 
     functionAt: procedure([TARGET, z.int()], (target, line) => subjects.functionAt(target, line)),
 
-    links: procedure([TARGET, SELECTION], (target, selection) =>
-      withDetail(target, (detail) => link(detail, selection))
-    ),
+    links: procedure([TARGET, SELECTION], async (target, selection) => {
+      const detail = await subjects.detailWithPhases(target)
+      return detail && link(detail, selection)
+    }),
 
     listing: procedure([TARGET, z.boolean()], (target, notes) =>
       withDetail(target, (detail) => listingView(detail, notes))
