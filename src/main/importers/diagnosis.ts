@@ -50,6 +50,8 @@ const CAUSES: readonly { sign: RegExp; message: string }[] = [
   }
 ]
 
+const PREFIXED_DART_CODE = /^\S.{0,80} 0x[\da-f]{8,16} {4}[\da-f]{2,} +[a-z]/m
+
 /** Archives, images and executables have a zero among their first bytes. A log that was cut from the front has only zeros. */
 export function isBinary(head: string): boolean {
   const start = head.slice(0, 64)
@@ -63,6 +65,9 @@ export function hasBareReturns(head: string): boolean {
 export function diagnose(head: string, hasOpenRecord: boolean): Diagnosis {
   if (hasBareReturns(head)) {
     return { dump: hasOpenRecord, message: 'The lines of this file end in CR alone. Save it with LF or CRLF.' }
+  }
+  if (PREFIXED_DART_CODE.test(head)) {
+    return { dump: true, message: "Each line of this Dart code has a prefix, such as logcat's or a time. Remove it." }
   }
   if (hasOpenRecord) return { dump: false, message: 'This file has no complete record so far.' }
   const cause = CAUSES.find(({ sign }) => sign.test(head))
