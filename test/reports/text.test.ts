@@ -63,7 +63,7 @@ describe('a table', () => {
   })
 })
 
-test.each([60, 80, 120])('reports and comparisons fit %i columns, with colour or without', async (width) => {
+test.each([40, 60, 80, 120])('reports and comparisons fit %i columns, with colour or without', async (width) => {
   const inputs = await Promise.all(
     [['resources/sample-dump', 'test/fixtures/dart'], ['test/fixtures/graal']].map((paths) => Inputs.open(paths))
   )

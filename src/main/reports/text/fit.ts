@@ -23,7 +23,7 @@ export interface Fit {
  * Fits columns into a width. First long text wraps; then the text at the end of a row moves beneath it; then columns
  * are dropped from the right.
  * @param lengths That of each column's longest cell.
- * @param essential How many of the first columns are never dropped.
+ * @param essential How many of the first columns are dropped only as a last resort.
  */
 export function fitColumns(columns: Column[], lengths: number[], width: number, essential: number): Fit {
   const fit: Fit = { widths: [], beneath: [], dropped: [] }
@@ -41,7 +41,7 @@ export function fitColumns(columns: Column[], lengths: number[], width: number, 
 
   // All of it goes, so that a "Before" stays with its "After".
   if (!fits(PROSE_WIDTH, NAME_WIDTH)) while (endsInProse()) fit.beneath.unshift(--kept)
-  while (!fits(LEAST_WIDTH) && kept > (isText(kept - 1) ? 1 : essential)) {
+  while (kept > 1 && !fits(kept > essential || isText(kept - 1) ? LEAST_WIDTH : LEAST_WIDTH / 2)) {
     kept--
     fit[isText(kept) ? 'beneath' : 'dropped'].unshift(kept)
   }
