@@ -56,7 +56,10 @@ export function drivenElectron() {
   return { ELECTRON_OVERRIDE_DIST_PATH: folder }
 }
 
-/** A first start needs every part: the page, the resources, the workers, iced-x86, and the runner with koffi. */
+/**
+ * A first start needs every part: the page, the resources, the workers, iced-x86, and the runner with koffi. The click
+ * needs a window that is painted, here without the switches that Playwright gives an Electron that it starts.
+ */
 export async function expectWorkingWindow({ stderr, stop }: ReturnType<typeof start>) {
   const browser = await chromium.connectOverCDP(await firstMatch(stderr, /ws:\/\/127\.0\.0\.1:\S+/))
   const [context] = browser.contexts()

@@ -18,6 +18,8 @@ export async function startDesktop(): Promise<void> {
   const paths = pathArguments()
   if (!app.requestSingleInstanceLock(paths)) return app.quit()
 
+  // Under a broken OpenGL, common in VMs and over remote X, the window would never be painted. Text needs no GPU.
+  if (process.platform === 'linux') app.disableHardwareAcceleration()
   lockDown()
   const started = app.whenReady().then(() => openWorkbench(paths))
   const openFromOutside = async (more: string[]): Promise<void> => {
