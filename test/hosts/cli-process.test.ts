@@ -40,12 +40,8 @@ test('a closed pipe is a quiet exit', async () => {
   expect(await ended).toEqual({ status: 0, stderr: '' })
 })
 
-test.each([
-  ['report', 'resources/examples/gcd.lir'],
-  ['report', 'resources/examples/gcd.lir', '--format', 'json'],
-  ['run', 'resources/examples/gcd.lir', '--format', 'json'],
-  ['asm', 'resources/examples/gcd.lir']
-])('%s %s loads nothing that only dumps, watching or the window need', (...args) => {
+/** The addresses of the modules that a command imports. */
+function modulesOf(args: string[]) {
   const folder = folderWith({
     'register.mjs': "import { register } from 'node:module'\nregister('./hooks.mjs', import.meta.url)",
     'hooks.mjs': `import { appendFileSync } from 'node:fs'
@@ -54,17 +50,22 @@ test.each([
         return next(url, context)
       }`
   })
-  const { status } = spawnSync(process.execPath, [
-    '--import',
-    pathToFileURL(join(folder, 'register.mjs')).href,
-    cli,
-    ...args
-  ])
-  const loaded = readFileSync(join(folder, 'loaded'), 'utf8').split('\n')
-  expect([status, loaded.some((url) => url.includes('/commander/'))]).toEqual([0, true])
-  expect(
-    loaded.filter((url) => /\/(?:zod|echarts|chokidar|koffi|piscina|ws)\/|\/(?:importers|dump-index)-/.test(url))
-  ).toEqual([])
+  const register = pathToFileURL(join(folder, 'register.mjs')).href
+  expect(spawnSync(process.execPath, ['--import', register, cli, ...args]).status).toBe(0)
+  return readFileSync(join(folder, 'loaded'), 'utf8').split('\n')
+}
+
+test.each([
+  ['report resources/examples/gcd.lir', false],
+  ['report resources/examples/gcd.lir --format json', false],
+  ['run resources/examples/gcd.lir --format json', false],
+  ['asm resources/examples/gcd.lir', false],
+  ['report resources/sample-dump', true]
+])('%s loads only what it needs', (command, readsDumps) => {
+  const modules = modulesOf(command.split(' '))
+  const loads = (pattern: RegExp) => modules.some((url) => pattern.test(url))
+  expect(modules.filter((url) => /\/(?:zod|echarts|chokidar|koffi|piscina|ws)\//.test(url))).toEqual([])
+  expect([loads(/\/importers-/), loads(/\/assembler-/)]).toEqual([readsDumps, !readsDumps])
 })
 
 test('-o /dev/stdout appends where standard output does', async () => {

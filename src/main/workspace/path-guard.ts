@@ -1,7 +1,8 @@
 import { realpathSync } from 'node:fs'
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
 import { z } from 'zod'
 import { UserError } from '../model/problem'
+import { isInside } from './is-inside'
 
 export const PATH = z.string().min(1).max(4096)
 
@@ -28,11 +29,6 @@ export class PathGuard {
   roots(): string[] {
     return [...this.opened]
   }
-}
-
-export function isInside(path: string, folder: string): boolean {
-  const route = relative(folder, path)
-  return route.split(sep)[0] !== '..' && !isAbsolute(route)
 }
 
 /** Resolves the links in as much of the path as exists. */

@@ -1,7 +1,8 @@
 import { realpath, stat } from 'node:fs/promises'
-import { extname, sep } from 'node:path'
+import { extname } from 'node:path'
 import { UserError } from '../../model/problem'
 import { formatOf } from '../../reports/formats'
+import { isInside } from '../../workspace/is-inside'
 import type { OutputFlags } from './options'
 import { formatIn } from './printing'
 
@@ -11,8 +12,8 @@ export async function refuseToOverwrite(inputs: readonly string[], flags: Output
   if (output === undefined) return
   const [target, ...sources] = await Promise.all([output, ...inputs].map((path) => realpath(path).catch(() => null)))
   if (!target || !(await stat(target)).isFile()) return
-  const isInside = sources.some((source) => source && target.startsWith(source.endsWith(sep) ? source : source + sep))
-  if (sources.includes(target) || (isInside && (await wouldBeRead(target, flags)))) {
+  const isAmongInputs = sources.some((source) => source && isInside(target, source))
+  if (sources.includes(target) || (isAmongInputs && (await wouldBeRead(target, flags)))) {
     throw new UserError(`${output} is also an input. Write to another file.`)
   }
 }

@@ -6,7 +6,7 @@ import { setImmediate } from 'node:timers/promises'
 import { compareText } from '../../analysis/collections'
 import { describeReadError } from '../../importers/problems'
 import type { Problem } from '../../model/problem'
-import { isInside } from '../path-guard'
+import { isInside } from '../is-inside'
 
 export interface FoundFile {
   path: string

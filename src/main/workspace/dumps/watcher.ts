@@ -6,7 +6,7 @@
 import { existsSync, lstatSync, opendirSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import type { FSWatcher } from 'chokidar'
-import { isInside } from '../path-guard'
+import { isInside } from '../is-inside'
 import { isNeverADump, problemOfLoop } from './walk'
 
 export interface WatchListener {
