@@ -72,6 +72,12 @@ describe('--pgo', () => {
     expect(text).toMatch(/Baseline.*Optimised.*Bytes.*Executed instructions.*Taken branches.*Time/s)
   })
 
+  test("does not pass the interpreter's times off as an effect of recompiling", async () => {
+    const table = await output('run', GCD, 'gcd', '4', '6', '--pgo', '--interpret', '--table', 'pgo')
+    expect(table).toContain('only the bytes can be compared')
+    expect(table).not.toContain('Time')
+  })
+
   test('times code without counters, and still counts as --count does', async () => {
     const instruments = (report: { statistics: { entries: { name: string }[] } }) =>
       report.statistics.entries.filter(({ name }) => name.startsWith('<instrument:'))

@@ -35,8 +35,11 @@ export function countFigures(before: RunReport, after: RunReport | undefined): F
 }
 
 export function profileFigures(before: RunReport, after: RunReport): Figure[] {
+  const bytes = { name: 'Bytes', before: before.bytes, after: after.bytes }
+  // The interpreter runs the LIR as written both times.
+  if (after.run.executor === 'interpreter') return [bytes]
   return [
-    { name: 'Bytes', before: before.bytes, after: after.bytes },
+    bytes,
     ...countFigures(before, after),
     { name: 'Taken branches', before: before.run.takenBranches, after: after.run.takenBranches },
     { name: 'Time', before: before.run.seconds, after: after.run.seconds, isTime: true }

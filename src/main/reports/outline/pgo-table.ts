@@ -16,11 +16,11 @@ const FIGURES: readonly Figure[] = [
   { name: 'Bytes, without instruments', of: ({ survey }) => plainBytes(totalStatistics(survey).statistics) },
   { name: 'Executed instructions', of: executedInstructions },
   { name: 'Taken branches', of: ({ run }) => run?.takenBranches },
-  { name: 'Time', of: ({ run }) => run?.seconds, format: duration }
+  { name: 'Time', of: ({ run }) => (run?.executor === 'native' ? run.seconds : null), format: duration }
 ]
 
 /** The first run and the optimised one, side by side. */
-export function pgoTable(baseline: Report, optimised: Report, { call }: RunResult): Table {
+export function pgoTable(baseline: Report, optimised: Report, { call, executor }: RunResult): Table {
   const outcomes = [baseline, optimised].map(({ run }) => run && describeOutcome(run))
   const rows = FIGURES.flatMap(({ name, of, format }): Cell[][] => {
     const [before, after] = [of(baseline), of(optimised)]
@@ -30,7 +30,11 @@ export function pgoTable(baseline: Report, optimised: Report, { call }: RunResul
       format ? [name, format(before), format(after), null, relative] : [name, before, after, after - before, relative]
     ]
   })
-  const note = optimised.trials.length > 1 ? `For ${call}.` : undefined
+  const notes = [
+    optimised.trials.length > 1 && `For ${call}.`,
+    executor === 'interpreter' && 'The interpreter runs the LIR as written, so only the bytes can be compared.'
+  ]
+  const note = notes.filter(Boolean).join(' ') || undefined
   return tabulate(
     { id: 'pgo', title: 'Recompiled with the profile', note },
     [['Result', ...outcomes], ...rows],
