@@ -17,8 +17,10 @@ export function printNode({ frame }: Graph, node: Node): string {
     frame && location !== NOWHERE ? `${printOperand(operand)}@${locationName(frame, location)}` : printOperand(operand)
   const inputs = node.inputs.map((input, index) => show(input, node.locations[index]))
   const result = node.result && show(node.result, node.resultLocation)
-  const op = { ...node, result, inputs, targets: node.edges.map((edge) => edge.to) }
-  if (node.name !== 'branch' || node.addressAt < 0) return printOp(op, String)
+  const { name, keys, condition, element, symbol, scale, displacement } = node
+  const targets = node.edges.map((edge) => edge.to)
+  const op = { name, result, inputs, targets, keys, condition, element, symbol, scale, displacement }
+  if (name !== 'branch' || node.addressAt < 0) return printOp(op, String)
   return printOp(op, String, BRANCH_ON_MEMORY)
 }
 

@@ -21,10 +21,12 @@ export class CodeCache {
   /** In source order. */
   compileProgram(context: Context): Compiled[] {
     const cache = context.training ? new WeakMap<Func, Compiled>() : this.variant(context)
-    return Array.from(context.program.functions.values(), (func) => {
-      if (!cache.has(func)) cache.set(func, compile(func, context))
-      return cache.get(func)!
-    })
+    const functions = [...context.program.functions.values()]
+    const changed = functions.filter((func) => !cache.has(func))
+    // The one function that an edit changed is the one on screen.
+    const isShown = changed.length === 1 && functions.length > 1
+    for (const func of changed) cache.set(func, compile(func, context, isShown))
+    return functions.map((func) => cache.get(func)!)
   }
 
   private variant({ instruments, countFallThroughs, isPatched }: Context): WeakMap<Func, Compiled> {
@@ -45,10 +47,17 @@ export class CodeCache {
   }
 }
 
-function compile(func: Func, context: Context): Compiled {
-  const { graph, probes } = runPasses(func, context)
-  const emitted = emitFunction(graph, context, probes)
+const printedSpans = new WeakMap<FunctionCode, FunctionCode['spans']>()
+
+function compile(func: Func, context: Context, withText: boolean): Compiled {
+  const emitted = emit(func, context, withText)
+  if (withText) printedSpans.set(emitted, emitted.spans)
   return { emitted, measurements: measure({ ...emitted, architecture: 'x64', heat: null }) }
+}
+
+function emit(func: Func, context: Context, withText: boolean): FunctionCode {
+  const { graph, probes } = runPasses(func, context)
+  return emitFunction(graph, context, probes, withText ? (node) => printNode(graph, node) : undefined)
 }
 
 // Text is wanted for few functions and costs more than compiling them, so these compile again rather than keep it.
@@ -59,12 +68,7 @@ export function printPhases(func: Func, context: Context): Phase[] {
   return phases
 }
 
-const printedSpans = new WeakMap<FunctionCode, FunctionCode['spans']>()
-
 export function printSpans(emitted: FunctionCode, context: Context): FunctionCode['spans'] {
-  if (!printedSpans.has(emitted)) {
-    const { graph, probes } = runPasses(emitted.func, context)
-    printedSpans.set(emitted, emitFunction(graph, context, probes, (node) => printNode(graph, node)).spans)
-  }
+  if (!printedSpans.has(emitted)) printedSpans.set(emitted, emit(emitted.func, context, true).spans)
   return printedSpans.get(emitted)!
 }

@@ -10,6 +10,7 @@ import type { Assembled, BuildInput, RunRequest } from './engine-session'
 import type { EngineThread } from './engine-thread'
 import type { Outline } from './outline'
 import type { RunReport } from './run-report'
+import { LastAssembly, type Abridged } from './unchanged'
 
 const NO_CODE: CompilationDetail = {
   architecture: 'x64',
@@ -40,6 +41,7 @@ export class Build {
   /** What gave the last good assembly. */
   good: BuildInput | null = null
   private contents: Contents
+  private readonly received = new LastAssembly()
   private revision = 0
   private working: Promise<void> | null = null
   private closed = false
@@ -108,9 +110,9 @@ export class Build {
     this.working = null
   }
 
-  private async assemble(input: BuildInput): Promise<Assembled> {
+  private async assemble(input: BuildInput): Promise<Assembled<Abridged[]>> {
     try {
-      return await this.thread.call(this.document.id, 'assemble', input)
+      return await this.thread.call(this.document.id, 'reassemble', input)
     } catch (error) {
       return {
         problems: [{ file: input.file, line: null, severity: 'error', message: describeFailure(error) }],
@@ -119,13 +121,13 @@ export class Build {
     }
   }
 
-  private accept(input: BuildInput, { problems, result }: Assembled): void {
+  private accept(input: BuildInput, { problems, result }: Assembled<Abridged[]>): void {
     if (this.closed) return
     this.state = { ...this.state, problems, broken: !result }
     if (result) {
       const { contents, outline, patchLog } = result
       this.good = input
-      this.contents = contents
+      this.contents = { ...emptyContents(input.file), compilations: this.received.restore(contents) }
       this.state = { ...this.state, revision: input.revision, outline, patchLog }
     }
     this.publish()

@@ -12,6 +12,7 @@ import type { InstrumentChoice } from '../settings'
 import { describeLine, lineCosts, type LineCode, type LineCost } from './line-costs'
 import { outline, type Outline } from './outline'
 import { bytesByFunction, reportOn, type RunReport } from './run-report'
+import { LastAssembly, type Abridged } from './unchanged'
 
 /** All that an assembly depends on. Each request brings it, so a restarted worker needs no other state. */
 export interface BuildInput {
@@ -23,10 +24,10 @@ export interface BuildInput {
   patches: Patch[]
 }
 
-export interface Assembled {
+export interface Assembled<Code = Contents> {
   problems: Problem[]
   /** Null if the text has errors. */
-  result: { contents: Contents; outline: Outline; patchLog: PatchRecord[] } | null
+  result: { contents: Code; outline: Outline; patchLog: PatchRecord[] } | null
 }
 
 export interface RunRequest {
@@ -43,6 +44,7 @@ export class EngineSession {
   private readonly assembler = new Assembler()
   /** A second one, so that each keeps its compiled functions. */
   private readonly plainAssembler = new Assembler()
+  private readonly sent = new LastAssembly()
   private good: { revision: number; assembly: Assembly; execution?: Execution } | null = null
   private running: AbortController | null = null
 
@@ -52,6 +54,12 @@ export class EngineSession {
     this.good = { revision: input.revision, assembly }
     const { contents, program, patchLog } = assembly
     return { problems, result: { contents, outline: outline(program), patchLog } }
+  }
+
+  /** For one caller, who restores each answer from the last. */
+  reassemble(input: BuildInput): Assembled<Abridged[]> {
+    const { problems, result } = this.assemble(input)
+    return { problems, result: result && { ...result, contents: this.sent.abridge(result.contents.compilations) } }
   }
 
   /** Without its phases. Null for a function that a newer text no longer has. */
