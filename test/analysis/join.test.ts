@@ -3,6 +3,7 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { join, Joiner } from '../../src/main/analysis/join'
 import { totalStatistics } from '../../src/main/analysis/statistics'
+import { appendContents } from '../../src/main/importers/append'
 import { dartMethod } from '../../src/main/importers/dart/names'
 import { withResultFromName } from '../../src/main/importers/graal/header'
 import { parseJavaMethod } from '../../src/main/importers/java-names'
@@ -329,6 +330,22 @@ describe('any set of files', () => {
       expect(new Set(methods.flatMap((entry) => entry.profile ?? [])).size).toBe(count('profiles'))
       expect(new Set(methods.map(({ key }) => key)).size).toBe(methods.length)
     }))
+
+  test('a file that grows is joined as if afresh, and its other classes keep their entries', () =>
+    fc.assert(
+      fc.property(fc.array(part), fc.array(part), (first, later) => {
+        const parts = (list: typeof first) => list.map(([make, each]) => make(each))
+        const short = file('/log', code('p.Other::h()V'), ...parts(first))
+        const long = file('/log', (contents) => appendContents(contents, short), ...parts(later))
+        const byKey = ({ methods }: Survey) => new Map(methods.map((entry) => [entry.key, entry]))
+        const joiner = new Joiner()
+        const [untouched] = joiner.join([short], [], []).methods
+        const survey = joiner.join([long], [], [])
+        expect(byKey(survey)).toEqual(byKey(join([long])))
+        expect(survey.methods).toContain(untouched)
+      }),
+      { seed: 4, numRuns: 100 }
+    ))
 
   test('joins alike in any order, and whatever was joined before', () =>
     check((all, other) => {

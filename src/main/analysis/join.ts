@@ -67,10 +67,13 @@ export class Joiner {
 
   private joinRun(run: Run, lenders: Contents[], lentByClass: Map<string, Records>): JoinedRun {
     const last = this.lastRuns.get(run.path)
-    if (last && areSame(last.files, run.files) && areSame(last.lenders, lenders)) return last
+    const kept = last && areSame(last.lenders, lenders) ? last : null
+    if (kept && areSame(kept.files, run.files)) return kept
+    const added = kept && addedRecords(kept.files, run.files)
     const borrows = hasCode(run.files) && !run.files.some((file) => lenders.some((lender) => lender.file === file.file))
-    const classes = new Map<string, JoinedClass>()
-    for (const [name, own] of splitByClass(byPath(run.files))) {
+    const classes = new Map<string, JoinedClass>(added && kept.classes)
+    for (const [name, records] of splitByClass(added ? [added] : byPath(run.files))) {
+      const own = concatenate(classes.get(name)?.own, records)
       const lent = (borrows && lentByClass.get(name)) || NOTHING
       const known = last?.classes.get(name)
       const isKnown = known && haveSameRecords(known.own, own) && haveSameRecords(known.lent, lent)
@@ -126,12 +129,40 @@ function splitByClass(files: readonly Records[]): Map<string, Records> {
   return classes
 }
 
+/** What a run's only file has gained, if all else stays. Null where decisions or traps may have found another root. */
+function addedRecords(before: readonly Contents[], after: readonly Contents[]): Records | null {
+  if (before.length > 1 || after.length > 1 || !hasCode(before)) return null
+  const [[old], [grown]] = [before, after]
+  if (grown.decisions.length + grown.traps.length > 0) return null
+  if (!RECORD_KINDS.every((kind) => startsWith(grown[kind], old[kind]))) return null
+  return {
+    ...NOTHING,
+    compilations: grown.compilations.slice(old.compilations.length),
+    profiles: grown.profiles.slice(old.profiles.length),
+    counters: grown.counters.slice(old.counters.length)
+  }
+}
+
+function concatenate(earlier: Records | undefined, added: Records): Records {
+  if (!earlier) return added
+  return {
+    ...added,
+    compilations: earlier.compilations.concat(added.compilations),
+    profiles: earlier.profiles.concat(added.profiles),
+    counters: earlier.counters.concat(added.counters)
+  }
+}
+
 function haveSameRecords(a: Records, b: Records): boolean {
   return a === b || RECORD_KINDS.every((kind) => areSame(a[kind], b[kind]))
 }
 
 function areSame(a: readonly object[], b: readonly object[]): boolean {
-  return a.length === b.length && a.every((item, index) => item === b[index])
+  return a.length === b.length && startsWith(a, b)
+}
+
+function startsWith(list: readonly object[], start: readonly object[]): boolean {
+  return start.every((item, index) => item === list[index])
 }
 
 /** An attached file may be a run too. There it needs no entry for what compiled methods have borrowed. */

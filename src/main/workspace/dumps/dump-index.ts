@@ -52,7 +52,7 @@ export interface IndexEvents {
 const SMALL_COST = 12 * 2 ** 20
 const HUGE_COST = 2 ** 29
 const PROGRESS_MILLISECONDS = 100
-/** Before a change is announced: so many times the last join, within bounds in milliseconds. */
+/** A change waits `least` milliseconds, and follows the last by the time of so many `joins`, or by `most`. */
 const PAUSES = { reading: { least: 300, joins: 10, most: 10_000 }, idle: { least: 10, joins: 1, most: 300 } }
 
 /** The dumps under some files and folders, joined. Paths keep the spelling in which they were added. */
@@ -67,7 +67,11 @@ export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
   private readonly joiner = new Joiner()
   private joined: Survey | null = null
   private joinMilliseconds = 0
-  private readonly changes = new Deadline(() => this.emit('change'))
+  private readonly changes = new Deadline(() => {
+    this.emit('change')
+    this.announcedTime = performance.now()
+  })
+  private announcedTime = 0
   private readonly rested = new Deadline(() => this.changed())
   private progressTime = 0
 
@@ -272,7 +276,8 @@ export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
   /** While more is on its way there is no hurry; the last change of a burst goes out at once. */
   private announceChange(): void {
     const { least, joins, most } = PAUSES[this.queue.progress ? 'reading' : 'idle']
-    this.changes.within(Math.min(Math.max(least, joins * this.joinMilliseconds), most))
+    const due = this.announcedTime + Math.min(joins * this.joinMilliseconds, most)
+    this.changes.within(Math.max(least, due - performance.now()))
   }
 
   private progressed(): void {
