@@ -38,11 +38,12 @@ export async function findElectron(packageRoot: string, downloadSeconds: number)
   const downloaded = existsSync(join(folder, 'path.txt')) && existsSync(join(folder, 'dist'))
   if (!downloaded && !process.env['ELECTRON_OVERRIDE_DIST_PATH']) {
     if (process.stderr.isTTY) process.stderr.write('Downloading Electron, once…\n')
-    await promisify(execFile)(process.execPath, [join(folder, 'install.js')], {
+    const installer = join(folder, 'install.js')
+    await promisify(execFile)(process.execPath, [installer], {
       timeout: downloadSeconds * 1000,
       killSignal: 'SIGKILL'
     }).catch(() => {
-      throw new UserError('Electron could not be downloaded ("npx install-electron" tries again)')
+      throw new UserError(`Electron could not be downloaded (node "${installer}" tries with no time limit)`)
     })
   }
   return orRefuse('Electron is not installed whole', () => load('electron') as string)
