@@ -30,7 +30,6 @@ test('panes are reached by keyboard with a visible focus, docked, closed, maximi
   await page.keyboard.press('Control+Shift+M')
   await tab('Graph').dragTo(pane('profile'))
   await eventually(async () => (await pane('graph').boundingBox())?.y).toBe(profile.y)
-  await pane('machine-code').waitFor()
 
   // Where the user has put it, the graph stays for a dump too.
   await pane('methods').getByText('mega').click()

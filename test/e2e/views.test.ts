@@ -89,8 +89,10 @@ test('a LIR program: every view shows the run, and follows a selection made in a
     .first()
     .click({ button: 'right', position: { x: 80, y: 8 } })
   await page.getByRole('menuitem', { name: 'Invert Branch' }).click()
-  await eventually(() => rows('machine-code', '.patched')).toEqual([expect.stringMatching(/ jn?e \w+ patched$/)])
-  expect(await rows('machine-code', '.op.in-instrument .badge')).toContain('instrument')
+  await eventually(() => rows('machine-code', '.patched')).toEqual([expect.stringMatching(/ 75\w\w jne \S+ patched$/)])
+  expect(await rows('machine-code', '.in-instrument')).toEqual([])
+  await command("Show the Instruments' Code")
+  await eventually(() => rows('machine-code', '.op.in-instrument .badge')).toContain('instrument')
   await screenshot('views-lir-patched')
 })
 

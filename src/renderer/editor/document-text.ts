@@ -39,6 +39,11 @@ export class DocumentText {
     while (!this.sent) await (this.sending ??= this.send())
   }
 
+  /** For a page that is going away, and cannot wait for its turn. */
+  sendAtOnce(): void {
+    if (!this.sent) void this.send()
+  }
+
   /** Takes the text on disk, as an edit that can be undone. */
   async reload(): Promise<void> {
     await this.flush()

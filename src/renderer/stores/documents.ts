@@ -1,4 +1,4 @@
-import { createEventHook } from '@vueuse/core'
+import { createEventHook, useEventListener } from '@vueuse/core'
 import { defineStore } from 'pinia'
 import { computed, shallowReactive, shallowRef } from 'vue'
 import type { DocumentInfo } from '../../main/workspace/documents/document'
@@ -29,6 +29,7 @@ export const useDocuments = defineStore('documents', () => {
     accept(next)
   })
   void api.documents.tabs().then(accept)
+  useEventListener('beforeunload', () => texts.forEach((text) => text.sendAtOnce()))
 
   function accept(next: Tabs): void {
     if (JSON.stringify(next) !== JSON.stringify(tabs.value)) tabs.value = next
