@@ -108,8 +108,10 @@ describe('recompiled', () => {
     ])
   })
 
-  test('claims no trap where the dumps have only the compilations', () => {
-    expect(found({ compilations: [code(2), code(3)] })[0].evidence).toContain('the dumps name no trap')
+  test('claims no trap where the dumps have only the compilations, and scores less', () => {
+    const [{ evidence, score }] = found({ compilations: [code(2), code(3)] })
+    expect(evidence).toContain('the dumps name no trap')
+    expect(score).toBeLessThan(found({ compilations: [code(2), code(3)], traps: [trap()] })[0].score)
   })
 
   test.each<[string, Partial<Contents>]>([

@@ -22,7 +22,8 @@ interface Cause {
 export function findRecompiled({ entry }: Suspect): Evidence[] {
   if (entry.method.language !== 'java') return []
   const optimised = entry.compilations.filter(isSpeculative)
-  const cause = loggedCause(entry, optimised) ?? profiledCause(entry, optimised) ?? unnamedCause(entry, optimised)
+  const trap = loggedCause(entry, optimised) ?? profiledCause(entry, optimised)
+  const cause = trap ?? unnamedCause(entry, optimised)
   if (!cause) return []
   const { discards, text, at, origin } = cause
   const sizes = optimised.map(({ statistics }) => statistics.totalBytes)
@@ -34,7 +35,7 @@ export function findRecompiled({ entry }: Suspect): Evidence[] {
   return [
     {
       // One recompilation is how a JIT learns; several are a habit.
-      excess: discards ** 2,
+      excess: (trap ? 2 : 1) * discards ** 2,
       text: parts.filter(Boolean).join('; '),
       figures: { discards, compilations: sizes.length },
       origin,
