@@ -14,6 +14,7 @@ import { FSWatcher } from 'chokidar'
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { DumpIndex, type IndexOptions } from '../../../src/main/workspace/dumps/dump-index'
 import { type Readers, THIS_THREAD, WorkerReaders } from '../../../src/main/workspace/dumps/readers'
+import { Inputs } from '../../../src/main/workspace/reports/inputs'
 import { codeRecord, folderWith, methodData } from '../../support/dumps'
 
 async function open(paths: string[], options: IndexOptions = {}) {
@@ -147,6 +148,17 @@ describe('watching', () => {
       await shows(name)
     }
     expect(index.status().roots).toEqual([{ path: folder, kind: 'folder', attached: false, dumps: 1 }])
+  })
+
+  test('the command line waits for such a folder too, and says so', async () => {
+    const folder = join(folderWith(), 'dumps')
+    const onNotice = vi.fn()
+    const inputs = await Inputs.open([folder], { watch: true, readers: THIS_THREAD, onNotice })
+    onTestFinished(() => inputs.close())
+    expect(onNotice).toHaveBeenCalledWith(`Waiting for ${folder}, which does not exist yet.`)
+    mkdirSync(folder)
+    writeFileSync(join(folder, 'log'), codeRecord('first'))
+    await expect.poll(async () => (await inputs.snapshot()).survey().methods, { timeout: 30_000 }).toHaveLength(1)
   })
 
   test('a relative path keeps its spelling when its folder is made again', async () => {
