@@ -20,6 +20,7 @@ function choose(event: Event): void {
       </strong>
       <select
         v-if="picker && focus.subject.compilations.length > 1"
+        class="compilation"
         aria-label="Compilation"
         :title="focus.subject.compilations[focus.subject.shown]?.file"
         :value="focus.subject.shown"
@@ -57,6 +58,10 @@ function choose(event: Event): void {
 }
 .subject-bar :deep(select:hover) {
   border-color: var(--border);
+}
+.compilation {
+  flex: none;
+  max-width: 42%;
 }
 .spacer {
   margin-left: -6px;

@@ -51,6 +51,7 @@ export interface Found {
 export class Subjects {
   private last: { source: Source; compilation: Compilation; detail?: Promise<CompilationDetail> } | undefined
   private lastEntry: { source: Source; entry: MethodEntry } | undefined
+  private readonly lastLookUp = new WeakMap<Survey, MethodEntry>()
   private revision = 0
 
   constructor(private readonly sources: SourceRegistry) {}
@@ -59,9 +60,7 @@ export class Subjects {
     const source = this.sources.find(sourceId)
     if (!source) return null
     const survey = source.survey()
-    const present = survey.methods.find(({ key, method }) =>
-      methodKey === null ? method.language === 'lir' : key === methodKey
-    )
+    const present = this.lookUp(survey, methodKey)
     const kept =
       source === this.lastEntry?.source && this.lastEntry.entry.key === methodKey ? this.lastEntry.entry : undefined
     const entry = present ?? kept
@@ -132,6 +131,16 @@ export class Subjects {
     const lineOf = (entry: MethodEntry): number => entry.compilations[0]?.origin.line ?? Infinity
     const functions = found.survey.methods.toSorted((a, b) => lineOf(a) - lineOf(b))
     return (functions.findLast((entry) => lineOf(entry) <= line) ?? found.entry ?? functions[0])?.key ?? null
+  }
+
+  private lookUp(survey: Survey, methodKey: string | null): MethodEntry | undefined {
+    const last = this.lastLookUp.get(survey)
+    if (last?.key === methodKey) return last
+    const entry = survey.methods.find(({ key, method }) =>
+      methodKey === null ? method.language === 'lir' : key === methodKey
+    )
+    if (entry) this.lastLookUp.set(survey, entry)
+    return entry
   }
 }
 
