@@ -48,6 +48,7 @@ export interface Source {
   /** The function that runs here: the one being compiled, or a method inlined into it. */
   root: Func
   expansion: Expansion | null
+  /** The compiler wrote it, in a built-in snippet or a guard. */
   builtIn: boolean
 }
 

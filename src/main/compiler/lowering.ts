@@ -2,7 +2,7 @@ import type { Element, Func, Operand, Reference, Register } from '../lir/ir'
 import { CLASS_OFFSET, ELEMENT_BYTES, HEADER_BYTES, LENGTH_OFFSET } from '../lir/layout'
 import type { OpName } from '../lir/ops'
 import type { Builder, Site } from './builder'
-import { Edge, integer, type LoweredName, type Node } from './graph'
+import { Edge, integer, type LoweredName, type Node, type Owner } from './graph'
 import { chooseGuards } from './training'
 
 /** Adds an op's nodes, its checks being done. Gives the one that stands for the op, if one does. */
@@ -124,18 +124,21 @@ function lowerVirtualCall(builder: Builder, site: Site): Node {
   const guards = profile ? chooseGuards(profile) : []
   if (!trained || !profile || guards.length === 0) return addCall('vcall', op.symbol)
 
-  const guardSite: Site = { ...site, owner: { tag: '<guard>', kind: 'op' } }
+  const guardSite: Site = { ...site, source: { ...site.source, builtIn: true }, owner: { tag: '<guard>', kind: 'op' } }
   const loadWord = (base: Operand, displacement: number): Register =>
     load(builder, guardSite, 'i64', { operands: [base], displacement }, graph.newRegister('i64')).result!
-  const receiverClass = loadWord(site.inputs[0], CLASS_OFFSET)
   const done = builder.newBlock()
   let missed = profile.total
-  for (const { target, className, count } of guards) {
+  for (const [index, { target, className, count }] of guards.entries()) {
+    const receiverClass = loadWord(site.inputs[0], CLASS_OFFSET)
     const compared: Operand[] = className
-      ? [receiverClass, classRecord(className)]
-      : [loadWord(receiverClass, slot), { kind: 'reference', type: 'i64', name: target, of: 'function' }]
+      ? [classRecord(className), receiverClass]
+      : [{ kind: 'reference', type: 'i64', name: target, of: 'function' }, loadWord(receiverClass, slot)]
     const hit = new Edge(builder.newBlock(`is.${className ?? target}`))
-    const miss = new Edge(builder.newBlock(`not.${className ?? target}`))
+    // Out of line, the fallback's call spills nothing on the inlined paths.
+    const slowPath: Owner | undefined =
+      index === guards.length - 1 ? { tag: '<slow-path:vcall>', kind: 'slow-path' } : undefined
+    const miss = new Edge(builder.newBlock(`not.${className ?? target}`, slowPath))
     hit.weight = count / trained.invocations
     miss.weight = (missed -= count) / trained.invocations
     Object.assign(builder.add('branch', guardSite, null, compared), { condition: 'eq', edges: [hit, miss] })
