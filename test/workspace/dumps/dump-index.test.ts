@@ -161,6 +161,14 @@ describe('watching', () => {
     await expect.poll(async () => (await inputs.snapshot()).survey().methods, { timeout: 30_000 }).toHaveLength(1)
   })
 
+  test('a LIR file that has just been deleted is no problem', async () => {
+    const folder = folderWith({ 'f.lir': '' })
+    const inputs = await Inputs.open([folder], { watch: true, readers: THIS_THREAD })
+    onTestFinished(() => inputs.close())
+    rmSync(join(folder, 'f.lir'))
+    expect((await inputs.snapshot()).survey().problems).toEqual([])
+  })
+
   test('a relative path keeps its spelling when its folder is made again', async () => {
     const folder = relative('.', join(folderWith({ 'dumps/log': codeRecord('first') }), 'dumps'))
     const { index, shows } = await watch(folder)

@@ -76,6 +76,8 @@ export class Inputs {
     for (const file of this.index?.lirFiles() ?? this.lirFiles) {
       const { source, problems } = await openLir(file).catch((error): OpenedLir => {
         if (!this.index || !(error instanceof UserError)) throw error
+        // The watcher has yet to tell that it is gone.
+        if (this.options.watch && !existsSync(file)) return { source: null, problems: [] }
         return { source: null, problems: [{ file, line: null, severity: 'error', message: error.message }] }
       })
       if (source) sources.push(source)
