@@ -1,9 +1,10 @@
 import { bitsOf, isFloat, reinterpret, unsigned, wrap } from '../lir/arithmetic'
 import type { Constant, Signature, Type } from '../lir/ir'
+import { OPS, type OpName } from '../lir/ops'
 import { code, constant, conversionSteps, type Code, type Draft, type Value, type Variable } from './draft'
 import { UNKNOWN, type Fact, type Facts } from './facts'
 import type { GraalMethod } from './graal-method'
-import { Untranslatable, type GraalOp, type Place } from './graal-op'
+import { unexpected, Untranslatable, type GraalOp, type Place } from './graal-op'
 
 export interface Callee {
   name: string
@@ -76,8 +77,11 @@ export class Builder {
   }
 
   /** An op whose result has the type of its first input. */
-  apply(name: string, ...inputs: Value[]): Variable {
-    return this.compute(inputs[0].type, code`${name} ${inputs.map((input) => [input])}`)
+  apply(name: OpName, ...inputs: Value[]): Variable {
+    const { typing } = OPS[name]
+    const { type } = inputs[0]
+    if (typeof typing !== 'function' || !typing(type).some(({ result }) => result === type)) throw unexpected()
+    return this.compute(type, code`${name} ${inputs.map((input) => [input])}`)
   }
 
   perform(text: Code, more: Partial<Draft> = {}): void {

@@ -48,7 +48,8 @@ const TYPES = new Map<string, Type>([
 ])
 
 const PLACE = /([a-z]+:?\d*)\|([A-Z]+)(\[[^\]]*\])?(?!\w)/g
-const ADDRESS = /^\[(?:(\S+)(?= [+-] |\]$))?(?:(?: \+ )?(\S+) \* ([1248]))?(?: ([+-]) (\d{1,10}))?\]$/
+/** Graal prints the least displacement as `- -2147483648`. */
+const ADDRESS = /^\[(?:(\S+)(?= [+-] |\]$))?(?:(?: \+ )?(\S+) \* ([1248]))?(?: ([+-]) -?(\d{1,10}))?\]$/
 const PRIMITIVE = /^(boolean|byte|short|char|int|long|float|double)\[[^|]*\|(0x[\da-f]{1,16})\]$/
 
 /** One op of Graal's final LIR, printed as `[results =] NAME inputs [temporaries] field: value …`. */
@@ -122,7 +123,8 @@ export class GraalOp {
   operand(name: string): GraalOperand {
     const text = this.operandText(name)
     // Such an op shows a stand-in for the constant, which is patched in later.
-    if (name === 'y' && this.field('c')) throw namesConstant(this.field('c'))
+    const patched = this.field('c') ?? this.field('inlinedY') ?? 'null'
+    if (name === 'y' && patched !== 'null') throw namesConstant(patched)
     if (text === undefined) throw unexpected()
     if (/^-?\d+$/.test(text)) return { kind: 'constant', type: 'i64', value: BigInt(text) }
     const operand = readAddress(text) ?? readConstant(text) ?? readPlace(text)
@@ -172,7 +174,10 @@ function readAddress(text: string): Address | null {
   const [matched, baseText, indexText, scale = '1', sign = '', digits = '0'] = ADDRESS.exec(text) ?? []
   const [base, index] = [baseText, indexText].map((part) => (part ? readPlace(part) : null))
   if (!matched || (baseText && !base) || (indexText && !index) || !(base ?? index)) return null
-  return { kind: 'address', base, index, scale: Number(scale), displacement: Number(sign + digits) }
+  const displacement = Number(sign + digits)
+  return displacement === (displacement | 0)
+    ? { kind: 'address', base, index, scale: Number(scale), displacement }
+    : null
 }
 
 /** `double[0.5|0x3fe0000000000000]`: the bits are what counts. A float keeps them, since a NaN may be a mask. */

@@ -119,10 +119,10 @@ export function addressValue(builder: Builder, address: Address, type: Type): Va
   return terms.filter((term) => term !== null).reduce((sum, term) => builder.apply('add', sum, term))
 }
 
-/** A compressed reference is expanded within the address: `[r12 + ref * 8 + 16]`, or `[ref * 8 + 16]`. */
+/** A compressed reference is expanded within the address: `[r12 + ref * 8 + 16]`, or `[offset + ref * 8 + 16]`. */
 function split(address: Address): Address {
   const { base, index, scale } = address
-  if (index?.isCompressed && (!base || base.name === HEAP_BASE)) return { ...address, base: index, index: null }
+  if (index?.isCompressed) return { ...address, base: index, index: base?.name === HEAP_BASE ? null : base, scale: 1 }
   return index?.type === 'ref' && scale === 1 ? { ...address, base: index, index: base } : address
 }
 
@@ -179,10 +179,10 @@ function resolve(builder: Builder, address: Address, access: Access): Resolved {
     return { address: at(scale, offset), element: access, fact, remark: moved }
   }
   const doubled = 2 * offset - FIRST_ELEMENT_BYTE
-  if (!holdsReferences || (index && scale !== 4) || doubled !== (doubled | 0)) {
-    throw new Untranslatable('reaches a compressed reference by a byte offset')
+  if (!holdsReferences || scale > 4 || doubled !== (doubled | 0)) {
+    throw new Untranslatable('uses plain data as a reference')
   }
-  return { address: at(8, doubled), element: 'ref', fact, remark: remark(LAYOUTS.references) }
+  return { address: at(2 * scale, doubled), element: 'ref', fact, remark: remark(LAYOUTS.references) }
 }
 
 function spell(base: Value, index: Value | null, scale: number, displacement: number): Code {

@@ -1,6 +1,6 @@
 import { code } from './draft'
 import * as arithmetic from './rules/arithmetic'
-import { branch, jump, keySwitch, tableSwitch } from './rules/branches'
+import { branch, compareAndBranch, jump, keySwitch, tableSwitch } from './rules/branches'
 import { arrayEquals, callMethod, callStub } from './rules/calls'
 import { compare, conditionalMove, conditionalSet } from './rules/conditions'
 import { deoptimise, leave, unwind } from './rules/exits'
@@ -89,6 +89,10 @@ export const RULES: ReadonlyMap<string, Rule> = new Map(
     JUMP: exit(jump),
     BRANCH: exit(branch),
     FLOATBRANCH: exit(branch),
+    CMPBRANCH: exit(compareAndBranch('compare')),
+    CMPCONSTBRANCH: exit(compareAndBranch('compare')),
+    TESTBRANCH: exit(compareAndBranch('test')),
+    TESTCONSTBRANCH: exit(compareAndBranch('test')),
     TABLESWITCH: exit(tableSwitch),
     AMD64HOTSPOTSTRATEGYSWITCH: exit(keySwitch),
     RETURN: exit(leave),

@@ -47,6 +47,9 @@ export const COMMANDS: readonly CommandRow[] = [
     options: [
       new Option('--method <text>', 'the method; not needed if the dump has only one'),
       new Option('--compilation <id>', 'this compilation, not the latest').argParser(integerUpTo(2 ** 31 - 1)),
+      new Option('--coverage', 'lift every compilation, and print the share of ops that translate').conflicts(
+        'compilation'
+      ),
       new Option('-o, --output <file>', 'write to this file')
     ],
     examples: ['lift dumps --method gcd -o gcd.lir', "lift dumps --method 'Workload.sum(int[])'"],

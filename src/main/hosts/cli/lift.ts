@@ -1,9 +1,10 @@
 import { writeFile } from 'node:fs/promises'
 import { usualCompilation } from '../../lift/callees'
+import { describeCoverage } from '../../lift/coverage'
 import { isLiftable } from '../../lift/graal-method'
 import { lift as liftCompilation, notLiftable } from '../../lift/lift'
 import { UserError } from '../../model/problem'
-import type { MethodEntry, Survey } from '../../model/survey'
+import type { MethodEntry, Source, Survey } from '../../model/survey'
 import { attempt } from '../../workspace/failures'
 import { noSuchMethod } from '../../workspace/reports/no-such-method'
 import { chooseMethods } from '../../workspace/reports/sides'
@@ -15,6 +16,7 @@ import { EXIT, tellProblems, type ExitStatus } from './terminal'
 interface Flags {
   method?: string
   compilation?: number
+  coverage?: boolean
   output?: string
 }
 
@@ -25,18 +27,27 @@ export async function lift(path: string, flags: Flags): Promise<ExitStatus> {
   await refuseToOverwrite([path], flags)
   return withInputs([path], {}, async (snapshot) => {
     if (snapshot.saved) throw new UserError(`${path} is a saved report. Lifting needs Graal's .cfg files.`)
-    const entry = chooseEntry(snapshot.survey(), path, flags)
-    const numbered = entry.compilations.find((each) => isLiftable(each) && each.compileId === flags.compilation)
-    const compilation = numbered ?? usualCompilation(entry) ?? entry.compilations[0]
-    const { text, warnings } = await liftCompilation(snapshot, entry, compilation)
-    tellProblems(warnings)
+    const entries = liftableEntries(snapshot.survey(), path, flags)
+    const text = flags.coverage ? await describeCoverage(snapshot, entries) : await liftOne(snapshot, entries, flags)
     await (output === '-' ? printText([text]) : attempt(`write ${output}`, () => writeFile(output, text)))
     return EXIT.fine
   })
 }
 
-/** The one method that the flags leave. A whole name goes before a part of one. */
-function chooseEntry(survey: Survey, path: string, { method, compilation: id }: Flags): MethodEntry {
+async function liftOne(source: Source, entries: readonly MethodEntry[], flags: Flags): Promise<string> {
+  const entry = chooseEntry(entries, flags)
+  const numbered = entry.compilations.find((each) => isLiftable(each) && each.compileId === flags.compilation)
+  const { text, warnings } = await liftCompilation(
+    source,
+    entry,
+    numbered ?? usualCompilation(entry) ?? entry.compilations[0]
+  )
+  tellProblems(warnings)
+  return text
+}
+
+/** The methods that match and that Graal compiled: one at least. */
+function liftableEntries(survey: Survey, path: string, { method }: Flags): MethodEntry[] {
   const matching = method ? chooseMethods(survey, method).methods : survey.methods
   if (method && matching.length === 0 && survey.methods.some(usualCompilation)) throw noSuchMethod(survey, method, path)
   const liftable = matching.filter(usualCompilation)
@@ -48,6 +59,11 @@ function chooseEntry(survey: Survey, path: string, { method, compilation: id }: 
         'Run the VM with -Dgraal.Dump=:1 -Dgraal.PrintCFG=true, and lift its .cfg files.'
     )
   }
+  return liftable
+}
+
+/** A whole name goes before a part of one. */
+function chooseEntry(liftable: readonly MethodEntry[], { method, compilation: id }: Flags): MethodEntry {
   const isWhole = ({ method: { name } }: MethodEntry): boolean => `.${name.replace(/\(.*/, '')}`.endsWith(`.${method}`)
   const named = liftable.some(isWhole) ? liftable.filter(isWhole) : liftable
   const entries = id === undefined ? named : named.filter((entry) => compileIds(entry).includes(id))

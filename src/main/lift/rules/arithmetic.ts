@@ -1,5 +1,6 @@
 import { bitsOf, isFloat } from '../../lir/arithmetic'
 import type { Type } from '../../lir/ir'
+import type { OpName } from '../../lir/ops'
 import type { Builder } from '../builder'
 import { code, constant, type Value } from '../draft'
 import { unexpected, Untranslatable, type GraalOp } from '../graal-op'
@@ -28,7 +29,7 @@ function refuseAddresses(op: GraalOp, builder: Builder): void {
   throw new Untranslatable('computes with the address of an object')
 }
 
-export function binary(name: string, overflow?: Overflow): Translate {
+export function binary(name: OpName, overflow?: Overflow): Translate {
   return (op, builder) => {
     const [x, y] = [input(op, builder, 'x'), input(op, builder, 'y')]
     if (overflow && !isFloat(op.type)) builder.setFlags(overflow, x, y)
@@ -36,7 +37,7 @@ export function binary(name: string, overflow?: Overflow): Translate {
   }
 }
 
-export function unary(name: string): Translate {
+export function unary(name: OpName): Translate {
   return (op, builder) => builder.assign(op.result, builder.apply(name, input(op, builder, 'x')))
 }
 
@@ -150,6 +151,7 @@ export function floatToFloat(from: Type, to: Type): Translate {
 export function floatToInteger(from: Type): Translate {
   return (op, builder) => {
     const { type } = op
+    if (isFloat(type)) throw unexpected()
     const x = input(op, builder, 'x', from)
     const limit = 2 ** (bitsOf(type) - 1)
     const choice = code`${builder.compute(type, code`f2i ${x}`)}, ${constant(type, BigInt(-limit))}`
@@ -160,6 +162,7 @@ export function floatToInteger(from: Type): Translate {
 /** Applies a helper on doubles. Its result is exact, so a float may pass through it. */
 function throughDouble(op: GraalOp, builder: Builder, helper: string, ...names: string[]): void {
   const { type } = op.result
+  if (!isFloat(type)) throw unexpected()
   const resize = (value: Value, to: Type): Value =>
     value.type === to ? value : builder.compute(to, code`f2f ${value}`)
   const inputs = names.map((name) => [resize(input(op, builder, name, type), 'f64')])
@@ -176,6 +179,7 @@ export const round: Translate = (op, builder) => {
 
 export const swapBytes: Translate = (op, builder) => {
   const { type } = op.result
+  if (type !== integerLike(type)) throw unexpected()
   const helper = `$swapBytes${bitsOf(type)}`
   const x = input(op, builder, 'x', type)
   builder.assign(op.result, builder.compute(type, code`expand ${helper}(${x})`, { needs: helper }))

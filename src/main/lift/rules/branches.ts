@@ -3,7 +3,7 @@ import { code, label, type Code, type Label } from '../draft'
 import { namesConstant, readConstant, unexpected, type GraalOp } from '../graal-op'
 import { fetch } from '../memory'
 import { ALLOCATION_STUB } from './calls'
-import { testOf } from './conditions'
+import { compare, testOf } from './conditions'
 import type { Translate } from './rule'
 
 /** No write barrier has more tests than this before its call into the VM. */
@@ -24,6 +24,14 @@ export const branch: Translate = (op, builder) => {
   const test = testOf(op, builder)
   const [first, second] = test.isInverted ? [no, yes] : [yes, no]
   builder.perform(code`branch ${[test.code]}, ${first}, ${second}`)
+}
+
+/** Newer versions of Graal fuse the two themselves. */
+export function compareAndBranch(kind: 'compare' | 'test'): Translate {
+  return (op, builder) => {
+    compare(kind)(op, builder)
+    branch(op, builder)
+  }
 }
 
 /**
