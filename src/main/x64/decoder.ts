@@ -45,7 +45,8 @@ export interface DecodeOptions {
   range?: ByteRange
   /** Where the code starts; the text shows targets as addresses. */
   address?: bigint
-  syntax?: Syntax
+  /** Null leaves the text empty, which saves some two fifths of the time. */
+  syntax?: Syntax | null
   /** A name to print instead of a target's address. */
   labelAt?: (offset: number) => string | null | undefined
 }
@@ -120,7 +121,7 @@ export function walk(
 /** Some twenty times slower than `walk`: ask only for the range that is needed. */
 export function decode(code: Uint8Array, architecture: X86, options: DecodeOptions = {}): DecodedInstruction[] {
   const { range = { start: 0, end: code.length }, address = 0n, syntax = 'intel', labelAt } = options
-  const formatter = (formatters[syntax] ??= createFormatter(syntax))
+  const formatter = syntax && (formatters[syntax] ??= createFormatter(syntax))
   const offsetOf = (target: bigint): number => Number(BigInt.asIntN(BITNESS[architecture], target - address))
   const decoded: DecodedInstruction[] = []
   const visit = (instruction: iced.Instruction, offset: number, length: number, decoder: iced.Decoder): void => {
@@ -129,9 +130,6 @@ export function decode(code: Uint8Array, architecture: X86, options: DecodeOptio
     const target = isDirect ? offsetOf(instruction.nearBranchTarget) : null
     const label = target === null ? null : labelAt?.(target)
     const { immediates, displacement } = fieldsOf(code, offset, decoder.getConstantOffsets(instruction))
-    // iced judges a number small by its low 32 bits, and would print 0x800000000 as 0.
-    formatter.smallHexNumbersInDecimal = (immediates[0] ?? displacement)?.sizeBytes !== 8
-    formatter.signedImmediateOperands = (immediates[0]?.value ?? 0n) >= LOWEST_SIGNED
     decoded.push({
       offset,
       length,
@@ -141,11 +139,24 @@ export function decode(code: Uint8Array, architecture: X86, options: DecodeOptio
       dataTarget: instruction.isIpRelMemoryOperand ? offsetOf(instruction.ipRelMemoryAddress) : null,
       immediates: isDirect ? [] : immediates,
       displacement,
-      text: label ? `${formatter.formatMnemonic(instruction)} ${label}` : formatter.format(instruction)
+      text: formatter ? format(formatter, instruction, label, immediates[0] ?? displacement) : ''
     })
   }
   walkIced(code, architecture, range, visit, address)
   return decoded
+}
+
+function format(
+  formatter: iced.Formatter,
+  instruction: iced.Instruction,
+  label: string | null | undefined,
+  number: Field | null
+): string {
+  if (label) return `${formatter.formatMnemonic(instruction)} ${label}`
+  // iced judges a number small by its low 32 bits, and would print 0x800000000 as 0.
+  formatter.smallHexNumbersInDecimal = number?.sizeBytes !== 8
+  formatter.signedImmediateOperands = (number?.value ?? 0n) >= LOWEST_SIGNED
+  return formatter.format(instruction)
 }
 
 function fieldsOf(

@@ -106,7 +106,7 @@ function outsideOps(kind: Span['kind'], tag: string, start: number, end: number)
 function splitOutOfLine({ architecture, code, tables }: HexCodeFile, last: Span | undefined): Span[] {
   if (!last || !isX86(architecture) || tables.some((table) => table.end > last.start)) return []
   let reached = last.start
-  for (const { offset, length, flow, target } of decode(code, architecture, { range: last })) {
+  for (const { offset, length, flow, target } of decode(code, architecture, { range: last, syntax: null })) {
     if (offset > reached) {
       const rest = { ...outsideOps('slow-path', last.tag, offset, last.end), text: 'out-of-line code', resumes: true }
       last.end = offset

@@ -90,7 +90,7 @@ function splitTitle(text: string): { title: string; beforeName: string; name: st
 }
 
 export function decode(latin1: string): string {
-  return unescapeTty(Buffer.from(latin1, 'latin1').toString())
+  return unescapeTty(/[\x80-\xff]/.test(latin1) ? Buffer.from(latin1, 'latin1').toString() : latin1)
 }
 
 function parseMethodComment(text: string): Method | null {

@@ -102,7 +102,9 @@ export const hotspotCode: Importer = {
     const detail = { architecture, code: bytes, address, spans, blocks: [], notes: comments, phases: [], heat: null }
     if (!code || !isX86(architecture)) return detail
 
-    const all = instructionRanges({ code, spans }).flatMap((range) => decode(code, architecture, { range, address }))
+    const all = instructionRanges({ code, spans }).flatMap((range) =>
+      decode(code, architecture, { range, address, syntax: null })
+    )
     const constants = parseConstants(preamble, address)
     const notes = placeNotes(comments, all, constants)
     const end = spans.findLast(({ kind, end }) => kind !== 'alignment' && end <= mainBytes)?.end ?? 0

@@ -31,7 +31,7 @@ export function parseComments(preamble: string, lines: readonly CodeLine[], grou
       const atStart = grouped && /^; +(?:\{|implicit exception)/.test(comment)
       notes.push({ offset: atStart ? offset + GROUP_BYTES - 1 : offset, text: tidy(comment) })
     }
-    addLabels(text, lines[position + 1]?.offset ?? offset)
+    if (/\n *[[#]/.test(text)) addLabels(text, lines[position + 1]?.offset ?? offset)
   }
   return notes.filter(({ text }) => text !== '{no_reloc}').sort((a, b) => a.offset - b.offset)
 }
