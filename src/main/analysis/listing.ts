@@ -91,6 +91,11 @@ export class Listing {
     this.slots = ranked.map(({ slot }) => slot)
   }
 
+  /** Only x86 is; other code is listed as bytes. */
+  get decoded(): boolean {
+    return isX86(this.detail.architecture)
+  }
+
   get length(): number {
     return this.slots.length
   }

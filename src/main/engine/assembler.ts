@@ -87,5 +87,10 @@ function checkInstruments(given: Partial<Instruments>): Instruments {
     if (Number.isInteger(width) && width >= 0 && width <= MAX_PROFILE_WIDTH) continue
     throw new UserError(`A profile's width must be a whole number from 0 to ${MAX_PROFILE_WIDTH}, not ${width}.`)
   }
-  return { ...instruments, count: [...new Set(instruments.count.map((category) => parseCategory(category).name))] }
+  return { ...instruments, count: checkCategories(instruments.count) }
+}
+
+/** Each category once, under its proper name. Throws a `UserError` for an unknown one. */
+export function checkCategories(names: readonly string[]): string[] {
+  return [...new Set(names.map((name) => parseCategory(name).name))]
 }

@@ -6,11 +6,11 @@ import { formatNumber } from '../ui/format'
 /** The default layout, in the order of building: each area's place beside an earlier one, and its share of the window. */
 const AREAS: { area: Area; beside?: [Direction, Area]; width?: number; height?: number }[] = [
   { area: 'editor' },
-  { area: 'statistics', beside: ['below', 'editor'], height: 0.4, width: 0.355 },
+  { area: 'statistics', beside: ['below', 'editor'], height: 0.4 },
   { area: 'methods', beside: ['left', 'editor'], width: 0.25 },
   { area: 'code', beside: ['right', 'editor'], width: 0.355 },
   { area: 'results', beside: ['left', 'statistics'], width: 0.29 },
-  { area: 'profile', beside: ['right', 'statistics'] }
+  { area: 'profile', beside: ['right', 'statistics'], width: 0.355 }
 ]
 
 let dock: DockviewApi | undefined

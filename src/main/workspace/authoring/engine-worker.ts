@@ -1,5 +1,5 @@
+import { checkCategories } from '../../engine/assembler'
 import { DEFAULT_EXECUTOR } from '../../engine/execute'
-import { parseCategory } from '../../x64/categories'
 import { EngineSession, type SessionMethod } from './engine-session'
 import { expose } from './worker-thread'
 
@@ -12,7 +12,7 @@ const engine = {
     return Reflect.apply(session[method], session, args)
   },
 
-  checkCategories: (names: string[]): string[] => [...new Set(names.map((name) => parseCategory(name).name))],
+  checkCategories,
 
   canRunNatively: (): boolean => DEFAULT_EXECUTOR === 'native',
 

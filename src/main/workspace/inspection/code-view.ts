@@ -2,7 +2,6 @@ import { Listing } from '../../analysis/listing'
 import { diffPhases, isUnchanged, phaseRows, type PhaseRow } from '../../analysis/phase-diff'
 import { placeInstructions } from '../../analysis/placement'
 import type { Architecture, Basis, CompilationDetail } from '../../model/compilation'
-import { isX86 } from '../../x64/decoder'
 
 /** All that the machine code pane needs but its rows, which it fetches a page at a time. */
 export interface ListingView {
@@ -29,7 +28,7 @@ export function listingView(detail: CompilationDetail, notes: boolean): ListingV
     length: listingOf(detail, notes).length,
     sizeBytes: detail.code.length,
     architecture: detail.architecture,
-    decoded: isX86(detail.architecture),
+    decoded: listingOf(detail, notes).decoded,
     hasNotes: detail.notes.length > 0,
     basis: detail.heat?.basis ?? null,
     hottest: placeInstructions(detail).reduce((most, { times }) => Math.max(most, times ?? 0), 0)
