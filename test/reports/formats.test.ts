@@ -57,6 +57,23 @@ describe('names from a dump', () => {
   })
 })
 
+test('a correction to a profile names its site', async () => {
+  const method = javaMethod('a.B', 'cast', [])
+  const corrections = [{ subject: 'count', printed: '4294967295', corrected: '-1', reason: 'It is signed.' }]
+  const site = {
+    at: 17,
+    kind: 'ReceiverTypeData',
+    text: '',
+    count: -1,
+    nonprofiledCount: 0,
+    receivers: [],
+    methods: null,
+    corrections
+  }
+  const profiles = [{ method, origin: ORIGIN, invocations: 1, backedges: 0, decompiles: 0, sites: [site] }]
+  expect(await print(surveyOf({ profiles }), 'text')).toMatch(/17 +count +4294967295 +-1/)
+})
+
 test('CSV keeps a negative change a number', async () => {
   const side = (bytes) => ({
     name: '',

@@ -118,8 +118,9 @@ export function counterTable(counters: readonly (Counter & { origin?: string })[
   ])
 }
 
-export function correctionTable(corrections: readonly Correction[]): Table {
+export function correctionTable(corrections: readonly (Correction & { at?: number })[]): Table {
   return tabulate({ id: 'corrections', title: 'Corrections to what the VM printed' }, corrections, [
+    ['At', 'id', (correction) => correction.at],
     ['Subject', 'text', (correction) => correction.subject],
     ['Printed', 'text', (correction) => correction.printed],
     ['Corrected', 'text', (correction) => correction.corrected],

@@ -198,7 +198,9 @@ function cardOf(entry: MethodEntry, compilation?: Compilation, detail?: Compilat
       : [],
     right: [
       ...(profile ? [methodSiteTable(profile)] : []),
-      correctionTable(profile?.sites.flatMap((site) => site.corrections ?? []) ?? []),
+      correctionTable(
+        profile?.sites.flatMap(({ at, corrections = [] }) => corrections.map((each) => ({ ...each, at }))) ?? []
+      ),
       decisionTable(entry.decisions.filter(isOwn)),
       trapTable(entry.traps.filter(isOwn)),
       counters,
