@@ -55,7 +55,9 @@ watch(page, () => {
 
 // With only dumps open, the panes start on the first method rather than empty.
 watch([page, () => dumps.progress], () => {
-  const isIdle = focus.methodKey === null && !focus.subject && list.sourceIds.length === 1
+  // A document that has just opened has the focus before it has a source.
+  const awaitsSource = focus.sourceId !== null && !focus.source
+  const isIdle = focus.methodKey === null && !focus.subject && !awaitsSource && list.sourceIds.length === 1
   if (isIdle && !dumps.progress && page.value?.from === 0) choose(0, page.value.rows[0])
 })
 
