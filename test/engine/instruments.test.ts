@@ -85,6 +85,50 @@ describe('instruction counters', () => {
     expect(countersOf(execution)['INSTRUCTION_COUNTER all.A.id']).toBe(2)
   })
 
+  const SQUARES = `class A { }
+class B { }
+func A.id(this: ref) -> i64 {
+entry:
+  return 1
+}
+func giveUp(a: ref, i: i64) {
+entry:
+  i = mul i, i
+  x = aload i64 a, i
+  x = mul x, x
+  x = mul x, x
+  trap "gave up"
+}
+func send(o: ref, x: i64) -> i64 {
+entry:
+  x = mul x, x
+  k = classof o
+  x = mul x, x
+  id = vcall id(o)
+  x = mul x, id
+  return x
+}`
+
+  test.each([
+    ['giveUp(null, 0)', 'null-receiver', 1],
+    ['giveUp(i64[1], 2)', 'index-out-of-bounds', 1],
+    ['giveUp(i64[1], 0)', 'gave up', 3],
+    ['send(null, 3)', 'null-receiver', 1],
+    ['send(B{}, 3)', 'missing-method', 2]
+  ])('%s counts what ran before its trap, and no more', async (text, kind, multiplications) => {
+    const func = text.slice(0, text.indexOf('('))
+    const assembly = assemble(SQUARES, { instruments: { count: ['all', 'imul'] } })
+    const execution = await call(assembly, text)
+    expect(execution.run.trap?.kind).toBe(kind)
+    const counters = countersOf(execution)
+    expect(counters[`INSTRUCTION_COUNTER imul.${func}`]).toBe(multiplications)
+
+    // Recompiling counts with a build of its own, which has more code after each conditional jump.
+    const { baseline } = await call(assemble(SQUARES), text, { pgo: true })
+    const all = `INSTRUCTION_COUNTER all.${func}`
+    expect(countersOf(baseline!)[all]).toBe(counters[all])
+  })
+
   test('an unknown category and an impossible width are errors', () => {
     expect(() => assemble(ZOO, { instruments: { count: ['imull'] } })).toThrow('Did you mean "imul"')
     expect(() => assemble(ZOO, { instruments: { typeWidth: 1e9 } })).toThrow('from 0 to 64')

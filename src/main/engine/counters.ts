@@ -24,9 +24,9 @@ export function readInstructionCounters(build: Build, readings: Readings): Count
     Array.from(build.linker.placements, ([name, { emitted }]): Counter => {
       const { cells } = readings.byFunction.get(name)!
       let value = emitted.counters.reduce((sum, increments) => sum + cells[increments[index].cell], 0n)
-      if (readings.failedCheck?.func === name) {
+      if (readings.earlyExits?.func === name) {
         const { code, regions } = build.finish(build.linker.link(name))
-        for (const range of skippedRanges(regions, readings.failedCheck.end))
+        for (const range of skippedRanges(regions, readings.earlyExits.offsets))
           value -= BigInt(countCategories(code, range, [parseCategory(category)])[0])
       }
       return { file: build.file, group: instructionGroup(category), name, value, method: lirMethod(name) }
@@ -55,7 +55,7 @@ export function readHeat(build: Build, readings: Readings, linked: LinkedFunctio
   const { name } = linked.emitted.func
   const { cells } = readings.byFunction.get(name)!
   const { regions } = build.finish(linked)
-  const skipped = readings.failedCheck?.func === name ? skippedRanges(regions, readings.failedCheck.end) : []
+  const skipped = readings.earlyExits?.func === name ? skippedRanges(regions, readings.earlyExits.offsets) : []
   const ranges = regions.flatMap((region) => {
     const increment = region.increments.find(({ amount }) => amount > 0)
     if (!increment) return []
@@ -72,9 +72,11 @@ export function readHeat(build: Build, readings: Readings, linked: LinkedFunctio
   return { basis: 'measured', categories: [...build.context.instruments.count], ranges }
 }
 
-/** The rest of the region in which an instruction ends at `offset`. */
-function skippedRanges(regions: readonly Region[], offset: number): ByteRange[] {
-  const region = regions.find(({ ranges }) => ranges.some(({ start, end }) => start < offset && offset <= end))
-  const rest = region?.ranges.filter(({ end }) => end > offset) ?? []
-  return rest.map(({ start, end }) => ({ start: Math.max(start, offset), end }))
+/** The rest of each region that one of `offsets` lies inside. An instrument's code may lie between a region's ranges. */
+function skippedRanges(regions: readonly Region[], offsets: readonly number[]): ByteRange[] {
+  return offsets.flatMap((offset) => {
+    const region = regions.findLast(({ ranges }) => ranges.length > 0 && ranges[0].start < offset)
+    const rest = region?.ranges.filter(({ end }) => end > offset) ?? []
+    return rest.map(({ start, end }) => ({ start: Math.max(start, offset), end }))
+  })
 }

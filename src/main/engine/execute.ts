@@ -8,7 +8,7 @@ import type { RunOptions } from './assembly'
 import type { Build } from './build'
 import { readNativeRun, type Readings } from './readings'
 import { Recorder } from './recorder'
-import { describeStop, findFailedCheck } from './stops'
+import { describeStop, findEarlyExits } from './stops'
 
 export interface Executed {
   build: Build
@@ -36,7 +36,7 @@ export async function execute(build: Build, call: Call, options: RunOptions): Pr
   if (executor === 'native') {
     const outcome = await runNative(build.image, call, limits, signal)
     const { stop } = outcome
-    const readings = { ...readNativeRun(build.linker, outcome), failedCheck: stop && findFailedCheck(build, stop) }
+    const readings = { ...readNativeRun(build.linker, outcome), earlyExits: stop && findEarlyExits(build, stop) }
     return finish(outcome, stop && describeStop(build, stop), readings)
   }
   if (build.patcher.hasPatchedCode) {

@@ -18,8 +18,8 @@ export interface Readings {
   names: ReadonlyMap<bigint, string>
   /** The interpreter executes no instructions. */
   hasInstructionCounts: boolean
-  /** Where the check ends that trapped. What follows it in its region was counted once without running. */
-  failedCheck?: { func: string; end: number } | null
+  /** Where the function that trapped left its regions. The rest of each was counted once without running. */
+  earlyExits?: { func: string; offsets: number[] } | null
 }
 
 export interface SiteReading {

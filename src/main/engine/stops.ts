@@ -14,14 +14,18 @@ export function describeStop(build: Build, stop: Stop): Trap {
   }
 }
 
-/** A check's trap has a block of its own, which only that check leads to. */
-export function findFailedCheck(build: Build, stop: Stop): Readings['failedCheck'] {
+/**
+ * A trap leaves a counted region at its own call, which for a missing method is not the region's end. A failed check
+ * also leaves one: its trap has a block of its own, out of line, which only that check leads to.
+ */
+export function findEarlyExits(build: Build, stop: Stop): Readings['earlyExits'] {
   const place = stop.kind === 'trap' ? locate(build, stop) : null
   if (!place) return null
   const { func, blocks } = place.emitted
-  const trapping = blocks.find(({ end }) => place.offset < end)?.name
-  const checks = blocks.filter(({ successors }) => successors.some(({ to }) => to === trapping))
-  return checks.length === 1 ? { func: func.name, end: checks[0].end } : null
+  const trapping = blocks.find(({ end }) => place.offset < end)
+  const from = blocks.filter(({ successors }) => successors.some(({ to }) => to === trapping?.name))
+  const hasJumped = from.length === 1 && from[0].end !== trapping!.start
+  return { func: func.name, offsets: [place.offset + 1, ...(hasJumped ? [from[0].end] : [])] }
 }
 
 function locate({ linker }: Build, { kind, offset }: Stop): { emitted: FunctionCode; offset: number } | null {
