@@ -47,6 +47,18 @@ test('keeps a method, and its loaded code, while other files come and go', async
   expect((await api.subject(target))?.revision).toBeGreaterThan(before!.revision)
 })
 
+test('keeps the code of a method whose files go one after the other', async () => {
+  const log = await read('hotspot/jdk17.log')
+  const { api, target, update } = inspect([log])
+  const before = await api.listing(target, true)
+  expect(before?.sizeBytes).toBeGreaterThan(0)
+  update([{ ...log, compilations: [] }])
+  expect(await api.subject(target)).toMatchObject({ gone: false, shown: -1 })
+  update([])
+  expect(await api.subject(target)).toMatchObject({ gone: true })
+  expect(await api.listing(target, true)).toEqual(before)
+})
+
 test('multiplies an estimate by the measured invocations, and still calls it an estimate', async () => {
   const [gcd, counters] = await Promise.all([read('graal/gcd.cfg'), read('graal/counters.csv')])
   const divisions = async (files: Contents[]) => {

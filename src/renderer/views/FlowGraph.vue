@@ -180,6 +180,9 @@ defineExpose({ fit, frame, zoomBy, reveal })
   cursor: grab;
   user-select: none;
 }
+.flow-graph:not(:focus-visible) {
+  outline: none;
+}
 text {
   fill: var(--text-dim);
   font-size: 10.5px;

@@ -64,7 +64,10 @@ export class Subjects {
     const kept =
       source === this.lastEntry?.source && this.lastEntry.entry.key === methodKey ? this.lastEntry.entry : undefined
     const entry = present ?? kept
-    if (present) this.lastEntry = present.method.language === 'lir' ? undefined : { source, entry: present }
+    // A folder is emptied one file at a time, so the code may go before the profile does.
+    if (present && (!kept?.compilations.length || present.compilations.length > 0)) {
+      this.lastEntry = present.method.language === 'lir' ? undefined : { source, entry: present }
+    }
     // Another file's account of the same code is shown only on request.
     const duplicate = entry && choice && entry.duplicates[choice.index - entry.compilations.length]
     const compilation =
