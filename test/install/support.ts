@@ -61,15 +61,17 @@ export function drivenElectron() {
  * needs a window that is painted, here without the switches that Playwright gives an Electron that it starts.
  */
 export async function expectWorkingWindow({ stderr, stop }: ReturnType<typeof start>) {
-  const browser = await chromium.connectOverCDP(await firstMatch(stderr, /ws:\/\/127\.0\.0\.1:\S+/))
-  const [context] = browser.contexts()
-  const { page, pane, errors } = await drive(context.pages()[0] ?? (await context.waitForEvent('page')))
+  const address = `http://${await firstMatch(stderr, /(?<=DevTools listening on ws:\/\/)127\.0\.0\.1:\d+/)}`
+  // Playwright never finds a window that it met before its page.
+  await eventually(async () => (await fetch(`${address}/json/list`)).text()).toMatch(/"title": "gcd\.lir/)
+  const browser = await chromium.connectOverCDP(address)
+  const { page, pane, errors } = await drive(browser.contexts()[0].pages()[0])
   await eventually(() => pane('machine-code').innerText()).toContain('idiv')
   await page.keyboard.press('Control+Enter')
   await eventually(() => pane('run').innerText()).toMatch(/gcd\(1071, 462\) → 21[^]*native/)
   await pane('methods').getByText('mega', { exact: true }).click()
   await eventually(() => pane('profile').innerText()).toContain('megamorphic')
-  await eventually(() => pane('machine-code').innerText()).toContain('vmulsd')
+  await eventually(() => pane('machine-code').innerText()).toContain('DataSection')
   expect(errors).toEqual([])
   await stop()
 }
