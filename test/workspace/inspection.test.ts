@@ -48,11 +48,12 @@ test('keeps a method, and its loaded code, while other files come and go', async
 })
 
 test('keeps the code of a method whose files go one after the other', async () => {
-  const log = await read('hotspot/jdk17.log')
-  const { api, target, update } = inspect([log])
+  const code = await read('../../resources/sample-dump/HotSpotCompilation-1828-Workload.gcd.cfg')
+  const profiles = await read('../../resources/sample-dump/method-data.log')
+  const { api, target, update } = inspect([code, profiles])
   const before = await api.listing(target, true)
-  expect(before?.sizeBytes).toBeGreaterThan(0)
-  update([{ ...log, compilations: [] }])
+  expect(before?.sizeBytes).toBe(133)
+  update([profiles])
   expect(await api.subject(target)).toMatchObject({ gone: false, shown: -1 })
   update([])
   expect(await api.subject(target)).toMatchObject({ gone: true })
