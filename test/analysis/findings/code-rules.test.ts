@@ -52,9 +52,9 @@ describe('on counted LIR', () => {
   test('loop-spills fires on more live values than registers, and counts as the loads and stores do', async () => {
     const [{ rule, selection, figures }, ...rest] = await afterRun(example('spills'), 'mix(1000)')
     expect([rule, selection, rest]).toEqual(['loop-spills', { kind: 'block', name: 'round' }, []])
-    // The program names no memory, so each of its loads beyond the frame's few pops is of a stack slot.
-    const { contents } = await call(assemble(example('spills'), { instruments: { count: ['ld'] } }), 'mix(1000)')
-    expect(Math.abs(figures.spills - Number(contents.counters[0].value))).toBeLessThan(20)
+    // The program names no memory, so all its loads and stores but the frame's few are of stack slots.
+    const { contents } = await call(assemble(example('spills'), { instruments: { count: ['ld', 'st'] } }), 'mix(1000)')
+    expect(Math.abs(figures.spills - Number(contents.counters[0].value + contents.counters[1].value))).toBeLessThan(30)
   })
 
   test('loop-spills is quiet on a loop that runs once, and on a hot one that fits the registers', async () => {
