@@ -42,6 +42,26 @@ export function integerToFloat(value: bigint, type: Type): number {
   return Math.fround(Number(exact || (value & 0x7ffn) === 0n ? value : (value & ~0x7ffn) | 0x800n))
 }
 
+/** Every point halfway between two `f32`s is a multiple of 2^-150. */
+const F32_HALF_STEP_BITS = 150
+
+/**
+ * The `f32` nearest to a decimal without a sign. Its nearest double may lie just halfway between two, as that of
+ * 7.038531e-26 does, and then the digits decide.
+ */
+export function decimalToF32(decimal: string): number {
+  const double = Number(decimal)
+  const rounded = Math.fround(double)
+  const other = 2 * double - rounded
+  if (other === rounded || !Number.isFinite(other) || Math.fround(other) !== other) return rounded
+  const [mantissa, exponent = '0'] = decimal.toLowerCase().split('e')
+  const [whole, fraction = ''] = mantissa.split('.')
+  const power = Number(exponent) - fraction.length
+  const written = (BigInt(whole + fraction) << BigInt(F32_HALF_STEP_BITS)) * 10n ** BigInt(Math.max(power, 0))
+  const halfway = BigInt(double * 2 ** F32_HALF_STEP_BITS) * 10n ** BigInt(Math.max(-power, 0))
+  return written === halfway ? rounded : (written > halfway ? Math.max : Math.min)(rounded, other)
+}
+
 export function floatToInteger(value: number, type: Type): bigint {
   const limit = 2 ** (bitsOf(type) - 1)
   if (Number.isNaN(value)) return 0n

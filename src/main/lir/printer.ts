@@ -1,3 +1,4 @@
+import { decimalToF32 } from './arithmetic'
 import type { Argument, Class, Func, Operand, Program, Register, RunLine, Signature, Type, Value } from './ir'
 import { OPS, type OpDefinition, type OpName, type Part } from './ops'
 
@@ -21,8 +22,8 @@ export function printValue(type: Type, value: Value): string {
   if (Object.is(value, -0)) return '-0.0'
   let shortest = value
   for (let digits = 9; type === 'f32' && digits > 0; digits--) {
-    const rounded = Number(value.toPrecision(digits))
-    if (Math.fround(rounded) === value) shortest = rounded
+    const decimal = Math.abs(value).toPrecision(digits)
+    if (decimalToF32(decimal) === Math.abs(value)) shortest = Math.sign(value) * Number(decimal)
   }
   const text = String(shortest)
   return /^-?\d+$/.test(text) ? `${text}.0` : text

@@ -1,4 +1,4 @@
-import { isFloat, typeOfElement } from '../arithmetic'
+import { decimalToF32, isFloat, typeOfElement } from '../arithmetic'
 import type { Constant, Element, Type, Value } from '../ir'
 import { ELEMENT_BYTES } from '../layout'
 import { quote } from './faults'
@@ -90,7 +90,7 @@ export function fitLiteral(literal: Constant, element: Element, scanner: Scanner
   let fitted: Value | null
   if (isFloat(element)) {
     const exact = value === 0n && scanner.text[start] === '-' ? -0 : Number(value)
-    fitted = element === 'f32' ? Math.fround(exact) : exact
+    fitted = element === 'f32' ? roundToF32(value, exact, scanner.text, start) : exact
     if (Math.abs(fitted) === Infinity && fitted !== value) fitted = null
   } else fitted = fitInteger(value as bigint, element)
   if (fitted === null) {
@@ -99,6 +99,14 @@ export function fitLiteral(literal: Constant, element: Element, scanner: Scanner
   }
   literal.type = typeOfElement(element)
   literal.value = fitted ?? value
+}
+
+/** Rounding the literal's `double` again could miss by one bit, so this goes back to what was written at `start`. */
+function roundToF32(value: Value, double: number, text: string, start: number): number {
+  if (double === 0 || !Number.isFinite(double)) return double
+  NUMBER_LIKE.lastIndex = start
+  const written = typeof value === 'bigint' ? String(value) : NUMBER_LIKE.exec(text)![0]
+  return Math.sign(double) * decimalToF32(written.replace(/^[-+]|_/g, ''))
 }
 
 export function withArticle(element: string): string {
