@@ -14,6 +14,25 @@ import { SYMBOL_READERS } from './symbols'
 
 const CONDITION_WORDS = vocabulary(Object.keys(CONDITIONS) as Condition[])
 
+/** What assemblers and other IRs call an op, where the nearest spelling would mislead. */
+const OTHER_NAMES = new Map(
+  Object.entries({
+    ret: 'return',
+    br: 'branch',
+    if: 'branch',
+    goto: 'jump',
+    const: 'move',
+    copy: 'move',
+    mod: 'rem',
+    srem: 'rem',
+    ashr: 'sar',
+    lshr: 'shr',
+    ushr: 'shr',
+    sitofp: 'i2f',
+    fptosi: 'f2i'
+  })
+)
+
 const NONE: readonly never[] = []
 
 /** Reads the lines of a function or snippet. An error costs its own line only. */
@@ -285,6 +304,9 @@ export class BodyReader {
     if (op.result && isValue && scanner.atLineEnd()) this.adviseMove(tokenAt(scanner.text, scanner.start))
     if (scanner.at('(') && this.declarations.functions.has(word))
       scanner.fail(`To call a function, write ${quote(`call ${word}(…)`)}.`)
+    if (op.result && isValue && [...'+-*%|^<>'].some((operator) => scanner.at(operator)))
+      scanner.fail('LIR has no operators. The op comes first, as in `d = add a, b`.')
+    if (OTHER_NAMES.has(word)) scanner.fail(`Unknown op ${quote(word)}. Did you mean ${quote(OTHER_NAMES.get(word)!)}?`)
     scanner.faults.unknown(scanner, 'op', word, SYNTAX.keys())
     return scanner.abandon()
   }
