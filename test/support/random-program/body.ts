@@ -1,6 +1,6 @@
 import { CONDITIONS } from '../../../src/main/lir/conditions'
 import type { Random } from '../random'
-import { SCALAR_STATEMENTS, STATEMENTS } from './statements'
+import { call, SCALAR_STATEMENTS, STATEMENTS } from './statements'
 import {
   ARRAY_LENGTH,
   INTEGERS,
@@ -140,19 +140,31 @@ export class Body {
     this.emit(`switch ${value}, ${ahead()}${cases.join('')}`)
   }
 
-  private leave(result: Sort | null) {
-    for (const [sort, names] of this.pool) for (const name of names) this.fold(sort, name)
+  private leave(result: Sort | null, folded = [...this.pool.keys()]) {
+    for (const sort of folded) for (const name of this.pool.get(sort) ?? []) this.fold(sort, name)
     if (result === 'i64') return this.emit('return sum')
     if (result === 'i32') return this.emit(`return ${this.temporary('i32', 'trunc sum')}`)
     this.emit('store i64 [&bytes + 40], sum')
     this.emit(result ? `return ${this.value(result)}` : 'return')
   }
 
+  /** Tests of the parameters in a row, each of which may return before the function has called anything. */
+  private earlyReturns(count: number, result: Sort | null) {
+    return Array.from({ length: count }, (_, index) => [
+      this.block(`test${index}`, () => {
+        this.random.list(0, 1, () => this.random.pick(SCALAR_STATEMENTS)(this))
+        const targets = this.random.shuffled([`early${index}`, index + 1 < count ? `test${index + 1}` : 'setUp'])
+        this.emit(`branch ${this.condition()}, ${targets.join(', ')}`)
+      }),
+      this.block(`early${index}`, () => this.leave(result, [this.random.pick(SCALARS)]))
+    ]).flat()
+  }
+
   write(keyword: 'func' | 'snippet', name: string, { parameters, result }: Pick<Callee, 'parameters' | 'result'>) {
     const { random, shape } = this
     parameters.forEach((sort, index) => this.add(sort, `p${index}`))
+    const tests = random.chance(0.3) ? random.between(1, 2) : 0
     const setUp = () => {
-      this.emit('sum = move 17')
       this.emit(`fuel: i32 = move ${shape.fuel}`)
       shape.registers.forEach((sort, index) => {
         this.emit(
@@ -160,12 +172,18 @@ export class Body {
         )
         this.add(sort, `r${index}`)
       })
+      if (tests > 0) call(this)
       this.emit('jump b0')
     }
     // With the set-up among the shuffled blocks, the text reads registers before it defines them.
     const isShuffled = random.chance(0.3)
-    const entry = this.block('entry', isShuffled ? () => this.emit('jump setUp') : setUp)
-    const blocks = isShuffled ? [this.block('setUp', setUp)] : []
+    const isApart = isShuffled || tests > 0
+    const entry = this.block('entry', () => {
+      this.emit('sum = move 17')
+      if (isApart) this.emit(`jump ${tests > 0 ? 'test0' : 'setUp'}`)
+      else setUp()
+    })
+    const blocks = isApart ? [...this.earlyReturns(tests, result), this.block('setUp', setUp)] : []
     for (let index = 0; index < shape.blocks; index++) {
       const write = () => {
         random.list(0, shape.statements, () => random.pick(shape.scalarsOnly ? SCALAR_STATEMENTS : STATEMENTS)(this))

@@ -30,6 +30,19 @@ function division(body: Body) {
   body.set(type, `${random.pick(['div', 'rem', 'udiv', 'urem'])} ${body.value(type)}, ${divisor}`)
 }
 
+/** Several divisions of one register by one literal or its negation, which may share a quotient until it is written. */
+function relatedDivisions(body: Body) {
+  const { random } = body
+  const type = random.pick(INTEGERS)
+  const dividend = body.register(type)
+  const divisor = random.pick([2, 3, 7, 10, 16, 641, 2 ** 31 - 1, random.between(2, 100_000)])
+  random.list(2, 4, () => {
+    const op = `${random.pick(['div', 'rem', 'div', 'rem', 'udiv', 'urem'])} ${dividend}, ${random.chance(0.2) ? -divisor : divisor}`
+    if (random.chance(0.15)) body.emit(`${dividend} = ${op}`)
+    else body.set(type, op)
+  })
+}
+
 function unary(body: Body) {
   const { random } = body
   const type = random.pick(SCALARS)
@@ -179,7 +192,7 @@ function counter(body: Body) {
   body.emit(`count ${random.pick(['Path', 'Work'])}.${random.pick(['a', 'b', 'c'])}${amount}`)
 }
 
-function call(body: Body) {
+export function call(body: Body) {
   const { random } = body
   const callee = random.pick(body.world.callees.filter(({ cost }) => cost <= body.budget))
   if (!callee) return
@@ -205,6 +218,7 @@ export const SCALAR_STATEMENTS = [
   floatArithmetic,
   shift,
   division,
+  relatedDivisions,
   unary,
   rotation,
   counter
