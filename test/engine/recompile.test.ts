@@ -100,3 +100,11 @@ test('the bytes on both sides are those of uninstrumented code', async () => {
   expect(execution.baseline!.detail('f').code).toEqual(assembly.detail('f').code)
   expect(instructionsOf(execution, 'f')).toHaveLength(instructionsOf(assembly, 'f').length + 1)
 })
+
+test('a first run that times out keeps the snippet counters that were asked for', async () => {
+  const text = 'func spin() {\nentry:\n  count Spin.started\n  jump loop\nloop:\n  jump loop\n}'
+  const assembly = assemble(text, { instruments: { snippetCounters: true } })
+  const execution = await call(assembly, 'spin()', { pgo: true, timeoutSeconds: 0.5 })
+  expect(execution.run.trap?.kind).toBe('timeout')
+  expect(countersOf(execution, 'Spin')).toEqual({ 'Spin.started': 1 })
+})

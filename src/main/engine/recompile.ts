@@ -22,7 +22,10 @@ const TRAINING: Instruments = { ...COUNTING, edgeCounters: true, methodProfiles:
 export async function runRecompiled(build: Build, call: Call, options: RunOptions): Promise<Execution> {
   if (build.patcher.hasPatchedCode)
     throw new UserError('Patches name bytes that recompiling with the profile would move. Undo them first.')
-  const profiled = await execute(build.derive({ instruments: TRAINING, countFallThroughs: true }), call, options)
+  // A timeout is not waited for twice, so this run is then the only one that can fill the user's snippet counters.
+  const { snippetCounters, counterContext } = build.context.instruments
+  const instruments = { ...TRAINING, snippetCounters, counterContext }
+  const profiled = await execute(build.derive({ instruments, countFallThroughs: true }), call, options)
   if (profiled.run.trap?.kind === 'timeout') return toExecution(profiled)
   const baseline = combine(await execute(build, call, options), profiled)
 
