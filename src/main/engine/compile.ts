@@ -51,8 +51,12 @@ const printedSpans = new WeakMap<FunctionCode, FunctionCode['spans']>()
 
 function compile(func: Func, context: Context, withText: boolean): Compiled {
   const emitted = emit(func, context, withText)
+  const measurements = measure({ ...emitted, architecture: 'x64', heat: null })
   if (withText) printedSpans.set(emitted, emitted.spans)
-  return { emitted, measurements: measure({ ...emitted, architecture: 'x64', heat: null }) }
+  // Spans outweigh all else that is kept. Where nothing counts, only a patch or a trap will ask for them.
+  else if (emitted.counters.length + emitted.probes.edgeNames.length + emitted.probes.cellCount === 0)
+    Object.defineProperty(emitted, 'spans', { get: () => printSpans(emitted, context) })
+  return { emitted, measurements }
 }
 
 function emit(func: Func, context: Context, withText: boolean): FunctionCode {

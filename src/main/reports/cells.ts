@@ -37,6 +37,7 @@ export function formatCell(cell: Cell, kind: ColumnKind): string {
   if (kind === 'share') return percent(Number(cell))
   if (kind === 'shift') return `${cell > 0 ? '+' : ''}${percent(Number(cell))}`
   if (kind === 'average') return Number(cell).toFixed(1)
+  if (kind === 'weight') return Number(cell).toFixed(3)
   if (kind === 'change') return signed(cell)
   return kind === 'count' ? count(cell) : String(cell)
 }

@@ -81,7 +81,7 @@ export function edgeCounterTable(compiled: readonly Compiled[], shown?: Table['s
     ['Method', 'text', (row) => row.method],
     ['Edge', 'text', (row) => (row.disabled ? `${row.edge} (disabled)` : row.edge)],
     ['Count', 'count', (row) => row.count],
-    ['Weight', 'average', (row) => (row.count === null ? null : ratio(row.count, row.entries))],
+    ['Weight', 'weight', (row) => (row.count === null ? null : ratio(row.count, row.entries))],
     ['Offset', 'id', (row) => row.offset],
     ['Pool offset', 'id', (row) => row.poolOffset],
     ['Slot offset', 'id', (row) => row.slotOffset]

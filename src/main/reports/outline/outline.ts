@@ -4,7 +4,7 @@ import type { CodeRow } from '../../analysis/diff/comparison'
 export type Cell = string | number | bigint | null
 
 /** An `id` is a number that counts nothing, such as a line. A `share` runs from 0 to 1, and a `shift` has a sign. */
-export type ColumnKind = 'text' | 'id' | 'count' | 'change' | 'share' | 'shift' | 'average'
+export type ColumnKind = 'text' | 'id' | 'count' | 'change' | 'share' | 'shift' | 'average' | 'weight'
 
 export interface Column {
   title: string

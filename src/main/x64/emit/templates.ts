@@ -10,21 +10,26 @@ export const [SIZE, DISPLACEMENT_SIZE, IMMEDIATE_SIZE, BYTES] = Array(4).keys()
 
 /** All templates end to end. A program uses thousands, and as objects they would not stay in the processor's cache. */
 export let templates = Buffer.alloc(1 << 16)
-let templatesEnd = 0
+let templatesEnd = 1
 
-/** By code, then by operands. */
-const starts = new Map<Code, Map<number, number>>()
+/** Where the templates of one code start, by their operands. */
+interface Forms {
+  /** 0 for one that is not made yet. */
+  onRegisters: Int32Array
+  onMemory: Map<number, number>
+}
+
+const formsByCode = new Array<Forms | undefined>(1 << 13).fill(undefined)
 
 /** Where in `templates` it starts. `memory` is the operand that is not a register, if any. */
 export function findTemplate(code: Code, first: Place, second: Place, memory: Memory | null): number {
-  let key = (typeof first === 'number' ? first + 2 : 0) | ((typeof second === 'number' ? second + 2 : 0) << 6)
-  if (memory)
-    key |=
-      ((memory.base + 1) << 12) | ((memory.index + 1) << 17) | (memory.scale << 22) | (memory.displacementBytes << 26)
-  let forms = starts.get(code)
-  if (!forms) starts.set(code, (forms = new Map()))
-  let start = forms.get(key)
-  if (start === undefined) forms.set(key, (start = append(encode(code, [first, second], memory))))
+  const forms = (formsByCode[code] ??= { onRegisters: new Int32Array(1 << 12), onMemory: new Map() })
+  const registers = (typeof first === 'number' ? first + 2 : 0) | ((typeof second === 'number' ? second + 2 : 0) << 6)
+  if (!memory) return (forms.onRegisters[registers] ||= append(encode(code, [first, second], null)))
+  const { base, index, scale, displacementBytes } = memory
+  const key = registers | ((base + 1) << 12) | ((index + 1) << 17) | (scale << 22) | (displacementBytes << 26)
+  let start = forms.onMemory.get(key)
+  if (start === undefined) forms.onMemory.set(key, (start = append(encode(code, [first, second], memory))))
   return start
 }
 
