@@ -2,7 +2,7 @@ import type { Register } from '../../lir/ir'
 import { Block, Edge, type Graph, type Node, type Source } from '../graph'
 import { guessFrequency } from '../loops'
 import { argumentLocations, isRegister, NOWHERE, type Location } from '../machine'
-import { lowerBound, type Interval, type Lifetime } from './interval'
+import { lowerBound, type Lifetime } from './interval'
 import type { Liveness } from './liveness'
 import { sequenceMoves, type Move } from './parallel-moves'
 import { READ, STEP, WRITE, type Timeline } from './timeline'
@@ -13,8 +13,8 @@ const TAGS = { spill: '<spill>', reload: '<reload>', copy: '<move>' }
 
 /** Writes the allocation into the nodes, and adds the moves between the intervals of each lifetime. */
 export class Resolver {
-  /** For a lifetime that was split: its intervals, and where each starts. */
-  private readonly pieces = new Map<Lifetime, { intervals: Interval[]; starts: number[] }>()
+  /** By register id, for a lifetime that was split: where each of its intervals starts, and its location. */
+  private readonly pieces: ({ starts: number[]; locations: Location[] } | null)[]
   private readonly gapMoves = new Map<number, Moves>()
   private readonly edgeMoves = new Map<Edge, Moves>()
   /** By register id: what storing it on each way into its slot costs, less what storing it after each write does. */
@@ -26,21 +26,21 @@ export class Resolver {
     private readonly liveness: Liveness,
     private readonly timeline: Timeline
   ) {
+    this.pieces = new Array(lifetimes.length).fill(null)
     this.savings = new Float64Array(lifetimes.length)
   }
 
   run(): void {
     for (const lifetime of this.lifetimes) if (lifetime.first?.next) this.connectIntervals(lifetime)
-    if (this.pieces.size > 0) for (const block of this.graph.blocks) this.connectEdges(block)
+    if (this.pieces.some(Boolean)) for (const block of this.graph.blocks) this.connectEdges(block)
     for (const block of this.graph.blocks) this.rewrite(block)
     this.receiveParameters()
     if (this.edgeMoves.size > 0) this.placeEdgeMoves()
   }
 
   private locationAt(lifetime: Lifetime, position: number): Location {
-    if (!lifetime.first!.next) return lifetime.first!.location
-    const { intervals, starts } = this.pieces.get(lifetime)!
-    return intervals[lowerBound(starts, position + 1) - 1].location
+    const pieces = this.pieces[lifetime.register.id]
+    return pieces ? pieces.locations[lowerBound(pieces.starts, position + 1) - 1] : lifetime.first!.location
   }
 
   private isStoredWhenWritten(lifetime: Lifetime): boolean {
@@ -55,10 +55,11 @@ export class Resolver {
 
   private connectIntervals(lifetime: Lifetime): void {
     const { timeline } = this
-    const intervals: Interval[] = []
-    for (let interval = lifetime.first; interval; interval = interval.next) intervals.push(interval)
-    this.pieces.set(lifetime, { intervals, starts: intervals.map(({ start }) => start) })
-    for (const { previous, start, location } of intervals) {
+    const pieces = (this.pieces[lifetime.register.id] = { starts: [] as number[], locations: [] as Location[] })
+    for (let interval = lifetime.first; interval; interval = interval.next) {
+      const { previous, start, location } = interval
+      pieces.starts.push(start)
+      pieces.locations.push(location)
       if (previous?.end !== start || start === timeline.blockStarts[timeline.blockAt(start).index]) continue
       this.record(
         this.gapMoves,
@@ -139,18 +140,18 @@ export class Resolver {
     const elsewhere: Block[] = []
     for (const block of graph.blocks) {
       const { terminator } = block
-      const detours = new Map<Block, Block>()
+      let detours: Map<Block, Block> | undefined
       for (const edge of terminator.edges) {
         if (!this.edgeMoves.has(edge)) continue
         const { to } = edge
-        const detour = detours.get(to)
+        const detour = detours?.get(to)
         const moves = detour ? [] : this.nodesFor(this.edgeMoves.get(edge)!, terminator.source)
         if (detour) edge.to = detour
         else if (moves.length === 0) continue
         else if (terminator.name === 'jump') block.nodes = [...block.nodes.slice(0, -1), ...moves, terminator]
         else if (to.predecessors.length === 1) to.nodes = [...moves, ...to.nodes]
         else {
-          detours.set(to, (edge.to = this.newDetour(block, to, moves)))
+          ;(detours ??= new Map()).set(to, (edge.to = this.newDetour(block, to, moves)))
           const fallsIn = to.index === block.index + 1 || (to.index <= block.index && !before.has(to))
           if (!fallsIn || !edge.to.slowPath !== !to.slowPath) elsewhere.push(edge.to)
           else before.set(to, [...(before.get(to) ?? []), edge.to])

@@ -35,6 +35,9 @@ export interface Relocation {
   target: Target
 }
 
+/** From an offset to the bytes of padding there. */
+export type Alignment = (offset: number) => number
+
 /** A branch or an alignment: its size is known only when all offsets are. */
 interface Elastic {
   position: number
@@ -42,7 +45,7 @@ interface Elastic {
   /** Null for an alignment. */
   to: Label | null
   test: FlagTest | null
-  alignment: number
+  alignment: Alignment | null
 }
 
 const SHORT_BRANCH_BYTES = 2
@@ -93,10 +96,10 @@ export class Assembler {
 
   /** With a null test, an unconditional one. */
   jump(test: FlagTest | null, to: Label): void {
-    this.elastics.push({ position: this.length, sizeBytes: SHORT_BRANCH_BYTES, to, test, alignment: 0 })
+    this.elastics.push({ position: this.length, sizeBytes: SHORT_BRANCH_BYTES, to, test, alignment: null })
   }
 
-  align(alignment: number): void {
+  align(alignment: Alignment): void {
     this.elastics.push({ position: this.length, sizeBytes: 0, to: null, test: null, alignment })
   }
 
@@ -140,7 +143,7 @@ export class Assembler {
     let grown = 0
     this.growth = [0]
     for (const elastic of this.elastics) {
-      if (!elastic.to) elastic.sizeBytes = -(elastic.position + grown) & (elastic.alignment - 1)
+      if (elastic.alignment) elastic.sizeBytes = elastic.alignment(elastic.position + grown)
       this.growth.push((grown += elastic.sizeBytes))
     }
     let widened = false

@@ -2,7 +2,7 @@ import type { Context } from '../../compiler/context'
 import type { Block, Edge, Graph, Node, Owner } from '../../compiler/graph'
 import { instrumentOwner, type Probes } from '../../compiler/instruments/probes'
 import type { Frame } from '../../compiler/machine'
-import { Assembler, type FlagTest } from './assembler'
+import { Assembler, type Alignment, type FlagTest } from './assembler'
 import type { Code, Label, Memory, Place } from './encoding'
 import { addToCell, emitInstructionCounter, type CounterOp } from './counting'
 import { pcRelative } from './operands'
@@ -17,7 +17,10 @@ export interface Mark {
 
 export type Encoding = (emitter: Emitter, node: Node) => void
 
-const LOOP_ALIGNMENT = 16
+const DATA_ALIGNMENT: Alignment = (offset) => -offset & 7
+
+/** To 16 bytes, but not to the last 16 of a cache line: a short loop that lies across two runs at half speed. */
+const LOOP_ALIGNMENT: Alignment = (offset) => (offset % 64 > 32 ? -offset & 63 : -offset & 15)
 
 /** Walks a graph's blocks, and gives the code of each op what it needs: labels, spans and room out of line. */
 export class Emitter {
@@ -64,7 +67,7 @@ export class Emitter {
     }
     this.assembler.bind(this.blockLabels[this.graph.blocks.length])
     for (const emitSlowPath of this.slowPaths) emitSlowPath()
-    if (this.data.length > 0) this.align(8)
+    if (this.data.length > 0) this.align(DATA_ALIGNMENT)
     for (const emitData of this.data) emitData()
   }
 
@@ -161,7 +164,7 @@ export class Emitter {
     this.marks.push({ at: this.assembler.here(), owner, node, block: this.block })
   }
 
-  private align(alignment: number): void {
+  private align(alignment: Alignment): void {
     this.begin({ tag: '<alignment>', kind: 'alignment' }, this.block.nodes[0])
     this.assembler.align(alignment)
   }
