@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
+import { setImmediate } from 'node:timers/promises'
 import { expect, test } from 'vitest'
 import { folderWith } from '../support/dumps.ts'
 import { openWorkspace } from '../support/workspace.ts'
@@ -29,4 +30,15 @@ test('a comparison reads only opened paths, and names the line of an error', asy
   await expect(compare()).rejects.toThrow('outside')
   workspace.paths.allow(broken)
   await expect(compare()).rejects.toThrow(/f\.lir:[23]: /)
+})
+
+test('a new comparison ends the run of the last', async () => {
+  const { api } = await openWorkspace()
+  const id = await api.documents.openText('spin.lir', 'func spin() {\nentry:\n  jump loop\nloop:\n  jump loop\n}\n')
+  const side = { kind: 'document' as const, id, func: 'spin' }
+  await api.reports.compare(side, side, {})
+  const race = api.reports.race(null)
+  await setImmediate()
+  await api.reports.compare(side, side, {})
+  expect(await race).toEqual([])
 })

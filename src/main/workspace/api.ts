@@ -6,7 +6,7 @@ import { filesService } from './files-service'
 import { findingsService } from './findings-service'
 import { frameService } from './frame-service'
 import { inspectionService } from './inspection/service'
-import { liftService } from './lift-service'
+import { liftService } from './lift/service'
 import { reportsService } from './reports/service'
 import type { Workspace } from './workspace'
 

@@ -1,18 +1,23 @@
+import { ref } from 'vue'
 import { api } from '../api'
 import type { Command } from '../command'
 import { useDocuments } from '../stores/documents'
 import { useFocus } from '../stores/focus'
 import { notify } from '../ui/notices'
 
+export const lifting = ref(false)
+
 export function canLift(): boolean {
-  const { subject } = useFocus()
-  return subject?.compilations[subject.shown]?.choice.compiler === 'graal'
+  const { source, subject } = useFocus()
+  // A saved report names Graal's compilations too, but does not hold their LIR.
+  return source?.kind === 'dumps' && subject?.compilations[subject.shown]?.choice.compiler === 'graal'
 }
 
 export async function openAsLir(): Promise<void> {
   const { target } = useFocus()
-  if (!target) return
-  const { name, text, warnings } = await api.lift.text(target)
+  if (!target || lifting.value) return
+  lifting.value = true
+  const { name, text, warnings } = await api.lift.text(target).finally(() => (lifting.value = false))
   await useDocuments().openText(`${name}.lir`, text)
   if (warnings.length === 0) return
   const rest = warnings.length > 1 ? ` The comment above each function lists all ${warnings.length} warnings.` : ''

@@ -1,5 +1,5 @@
+import { bareDetail } from '../../analysis/bare-detail'
 import { join } from '../../analysis/join'
-import type { CompilationDetail } from '../../model/compilation'
 import { emptyContents, type Contents } from '../../model/contents'
 import type { PatchRecord } from '../../model/patch'
 import { UserError, type Problem } from '../../model/problem'
@@ -12,16 +12,7 @@ import type { Outline } from './outline'
 import type { RunReport } from './run-report'
 import { LastAssembly, type Abridged } from './unchanged'
 
-const NO_CODE: CompilationDetail = {
-  architecture: 'x64',
-  code: new Uint8Array(),
-  address: 0n,
-  spans: [],
-  blocks: [],
-  notes: [],
-  phases: [],
-  heat: null
-}
+const NO_CODE = bareDetail('x64', new Uint8Array())
 
 /** What the editor needs after each assembly. The views fetch the rest from the document's source. */
 export interface BuildState {

@@ -2,7 +2,7 @@ import type { Notice } from '../events'
 import type { EngineSession, SessionMethod } from './engine-session'
 import type { Engine } from './engine-worker'
 import workerPath from './engine-worker?modulePath'
-import { WorkerThread } from './worker-thread'
+import { WorkerThread } from '../worker-thread'
 
 type Answer<Method extends SessionMethod> = Promise<Awaited<ReturnType<EngineSession[Method]>>>
 

@@ -1,7 +1,7 @@
 import { checkCategories } from '../../engine/assembler'
 import { DEFAULT_EXECUTOR } from '../../engine/execute'
 import { EngineSession, type SessionMethod } from './engine-session'
-import { expose } from './worker-thread'
+import { expose } from '../worker-thread'
 
 const sessions = new Map<string, EngineSession>()
 

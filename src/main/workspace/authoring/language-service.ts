@@ -3,7 +3,7 @@ import type * as Language from '../../lir/editor'
 import { DOCUMENT_ID } from '../documents/service'
 import { defineService, procedure } from '../service'
 import workerPath from './language-worker?modulePath'
-import { WorkerThread } from './worker-thread'
+import { WorkerThread } from '../worker-thread'
 
 const POSITION = z.object({ line: z.int().positive(), column: z.int().positive() })
 

@@ -1,4 +1,4 @@
 import * as language from '../../lir/editor'
-import { expose } from './worker-thread'
+import { expose } from '../worker-thread'
 
 expose(language)

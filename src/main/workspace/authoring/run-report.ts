@@ -1,9 +1,11 @@
+import { sumBy } from '../../analysis/collections'
+import { plainBytes } from '../../analysis/statistics'
 import type { Execution } from '../../engine/assembly'
+import { instructionGroup } from '../../engine/counters'
 import type { Contents } from '../../model/contents'
 import type { RunResult } from '../../model/run'
 
-const COUNTER_GROUP = 'INSTRUCTION_COUNTER '
-const INSTRUMENT_TAG = '<instrument:'
+const COUNTER_GROUP = instructionGroup('')
 
 /** A run in a few figures. */
 export interface RunReport {
@@ -23,11 +25,7 @@ export function reportOn({ run, contents, baseline }: Execution): RunReport {
     const category = group.slice(COUNTER_GROUP.length)
     counts.set(category, (counts.get(category) ?? 0n) + value)
   }
-  let bytes = 0
-  for (const { statistics } of contents.compilations) {
-    bytes += statistics.totalBytes
-    for (const entry of statistics.entries) if (entry.name.startsWith(INSTRUMENT_TAG)) bytes -= entry.bytes
-  }
+  const bytes = sumBy(contents.compilations, ({ statistics }) => plainBytes(statistics))
   return { run, bytes, counts, baseline: baseline && reportOn(baseline) }
 }
 

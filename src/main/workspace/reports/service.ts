@@ -131,11 +131,11 @@ export const reportsService = defineService((workspace) => {
 
     change: procedure([z.int().nonnegative()], (index) => current().change(index)),
 
-    /** Runs the two functions. Without arguments, it takes those of their `; run:` lines. */
+    /** Runs the two functions. Without arguments, it takes those of their `; run:` lines. A new comparison ends it. */
     race: procedure([z.string().max(1e6).nullable()], async (argumentList) => {
       const opened = current()
-      await opened.race(argumentList)
-      return (await opened.diff).comparison.races
+      await opened.race(argumentList).catch((error) => open === opened && Promise.reject(error))
+      return open === opened ? (await opened.diff).comparison.races : []
     }),
 
     cancelRace: procedure([], () => current().cancelRace())

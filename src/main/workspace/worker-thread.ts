@@ -1,8 +1,8 @@
 import { parentPort, Worker } from 'node:worker_threads'
 import { createBirpc, type BirpcReturn } from 'birpc'
-import { UserError } from '../../model/problem'
-import type { Notice } from '../events'
-import { describeFailure } from '../failures'
+import { UserError } from '../model/problem'
+import type { Notice } from './events'
+import { describeFailure } from './failures'
 
 /** A worker that has called `expose`. It starts when first needed, and again when needed after it has died. */
 export class WorkerThread<Functions extends object> {
@@ -15,7 +15,7 @@ export class WorkerThread<Functions extends object> {
     private readonly notify: (notice: Notice) => void
   ) {}
 
-  /** If the worker dies, calls that are under way reject with a `UserError`. */
+  /** If the worker dies or is closed, calls that are under way reject with a `UserError`. */
   get remote(): BirpcReturn<Functions> {
     if (this.closed) throw new UserError('Lirscope is closing.')
     return (this.running ??= this.start()).remote
@@ -25,6 +25,7 @@ export class WorkerThread<Functions extends object> {
     const { running } = this
     this.closed = true
     this.running = null
+    running?.remote.$close(new UserError(`The ${this.name} was closed.`))
     await running?.worker.terminate()
   }
 
