@@ -143,6 +143,12 @@ test('a file that is not UTF-8 opens as a copy, so that saving cannot damage it'
   expect(notices).toEqual([expect.stringContaining('a.lir is not UTF-8')])
 })
 
+test('a replacement character that the file really holds does not make it a copy', async () => {
+  const { info, notices } = await openFile(Buffer.from('; caf\uFFFD\n'))
+  expect(await info()).toMatchObject({ path: expect.stringContaining('a.lir') })
+  expect(notices).toEqual([])
+})
+
 test('an example opens as a copy with nothing to save', async () => {
   const { api } = await openWorkspace()
   expect(await api.documents.examples()).toContainEqual({

@@ -1,5 +1,7 @@
+import { isUtf8 } from 'node:buffer'
 import { randomUUID } from 'node:crypto'
 import { EventEmitter } from 'node:events'
+import { readFile } from 'node:fs/promises'
 import { basename, parse } from 'node:path'
 import { watch, type FSWatcher } from 'chokidar'
 import { UserError } from '../../model/problem'
@@ -73,7 +75,7 @@ export class Documents extends EventEmitter<{ change: [Document]; close: [Docume
   async openFile(path: string): Promise<string> {
     const text = await readDocument(path)
     this.remember(path)
-    if (text.includes('\uFFFD')) {
+    if (text.includes('\uFFFD') && !isUtf8(await readFile(path))) {
       const message = `${path} is not UTF-8, so it opens as a copy: saving it in place would damage it.`
       this.workspace.notify({ severity: 'warning', message })
       return this.openText(basename(path), await readText(path), { replaceable: true })
