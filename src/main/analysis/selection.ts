@@ -26,6 +26,10 @@ export interface Links {
   ranges: ByteRange[]
 }
 
+export function choiceOf({ compiler, compileId, osrBci }: Compilation, index: number): CompilationChoice {
+  return { index, compiler, compileId, osrBci }
+}
+
 /** The chosen compilation, or else the latest of its kind, or else the latest that is not an OSR entry. */
 export function findCompilation(compilations: readonly Compilation[], choice: CompilationChoice | null): number {
   const alike = ({ compiler, osrBci }: Compilation): boolean =>

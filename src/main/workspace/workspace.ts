@@ -1,9 +1,10 @@
 import { stat } from 'node:fs/promises'
-import { extname, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import { Documents } from './documents/documents'
 import type { Emit, Notice } from './events'
 import { attempt, describeFailure } from './failures'
 import type { Host } from './host'
+import { isLir } from './is-lir'
 import { PathGuard } from './path-guard'
 import { isSavedReport } from './reports/saved-report'
 import { Settings } from './settings'
@@ -70,8 +71,7 @@ export class Workspace {
   async openAllowed(path: string): Promise<void> {
     const checked = this.paths.check(path)
     const stats = await attempt(`open ${path}`, () => stat(checked))
-    const isLir = stats.isFile() && extname(checked).toLowerCase() === '.lir'
-    const kind = isLir ? 'lir' : (await isSavedReport(checked)) ? 'report' : 'dump'
+    const kind = stats.isFile() && isLir(checked) ? 'lir' : (await isSavedReport(checked)) ? 'report' : 'dump'
     await this.openers.get(kind)?.(checked)
   }
 

@@ -1,11 +1,12 @@
 import { EventEmitter, once } from 'node:events'
-import { extname, normalize, resolve, sep } from 'node:path'
+import { normalize, resolve, sep } from 'node:path'
 import { setFlagsFromString } from 'node:v8'
 import { compareText } from '../../analysis/collections'
 import { Joiner } from '../../analysis/join'
 import type { Compilation, CompilationDetail } from '../../model/compilation'
 import type { Problem } from '../../model/problem'
 import type { Source, Survey } from '../../model/survey'
+import { isLir } from '../is-lir'
 import { Deadline } from './deadline'
 import { DumpFile } from './dump-file'
 import {
@@ -294,8 +295,4 @@ export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
 function tidy(path: string): string {
   const normal = normalize(path)
   return normal.endsWith(sep) && resolve(normal) !== normal ? normal.slice(0, -1) : normal
-}
-
-function isLir(path: string): boolean {
-  return extname(path).toLowerCase() === '.lir'
 }

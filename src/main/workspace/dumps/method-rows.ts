@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { compareText, groupBy } from '../../analysis/collections'
 import { countedInvocations } from '../../analysis/estimate'
 import { isLibraryCode, methodTest } from '../../analysis/filter'
-import { type CompilationChoice, findCompilation } from '../../analysis/selection'
+import { choiceOf, type CompilationChoice, findCompilation } from '../../analysis/selection'
 import type { Basis, Compilation } from '../../model/compilation'
 import type { MethodEntry, ProfileMatch, Survey } from '../../model/survey'
 import { titleOf } from '../inspection/subject'
@@ -119,11 +119,11 @@ export class MethodRows {
     }
     if (first === index) return row
     const compilation = entry.compilations[index - first - 1]
-    const { compiler, compileId, osrBci, origin } = compilation
+    const { origin } = compilation
     return {
       ...row,
       ...figuresOf({ counters: [], profile: null }, compilation),
-      choice: { index: index - first - 1, compiler, compileId, osrBci },
+      choice: choiceOf(compilation, index - first - 1),
       label: titleOf(compilation),
       member: null,
       description: `${origin.file}:${origin.line}`

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { breakDown, categoriesOf, type Breakdown, type Cost } from '../../analysis/breakdown'
 import { countedInvocations } from '../../analysis/estimate'
 import { filterSurvey, isLibraryCode } from '../../analysis/filter'
-import type { CompilationChoice } from '../../analysis/selection'
+import { choiceOf, type CompilationChoice } from '../../analysis/selection'
 import { accountOf, sumTallies, totalStatistics, type Account } from '../../analysis/statistics'
 import type { Basis, Compilation, CompilationDetail } from '../../model/compilation'
 import type { Tally } from '../../model/statistics'
@@ -130,8 +130,7 @@ export function spenders(survey: Survey, grouping: Grouping, name: string): Spen
     compilations.flatMap((compilation, index): Spender[] => {
       const tally = TALLIES[grouping](compilation).find((candidate) => candidate.name === name)
       if (!tally?.bytes) return []
-      const { compiler, compileId, osrBci } = compilation
-      return [{ ...tally, name: method.name, methodKey: key, choice: { index, compiler, compileId, osrBci } }]
+      return [{ ...tally, name: method.name, methodKey: key, choice: choiceOf(compilation, index) }]
     })
   )
   return all.sort((a, b) => b.bytes - a.bytes).slice(0, MOST_SPENDERS)

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { loadPhase } from '../../analysis/unread-phases'
-import { findCompilation, type CompilationChoice } from '../../analysis/selection'
+import { choiceOf, findCompilation, type CompilationChoice } from '../../analysis/selection'
 import type { Compilation, CompilationDetail } from '../../model/compilation'
 import type { Method } from '../../model/method'
 import type { MethodEntry, Source, Survey } from '../../model/survey'
@@ -89,7 +89,7 @@ export class Subjects {
       methodKey: entry.key,
       method: entry.method,
       compilations: compilations.map((each, index) => ({
-        choice: { index, compiler: each.compiler, compileId: each.compileId, osrBci: each.osrBci },
+        choice: choiceOf(each, index),
         title: titleOf(each) + (index < entry.compilations.length ? '' : ` (${each.origin.format})`),
         file: each.origin.file
       })),

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs'
 import { realpath, stat } from 'node:fs/promises'
-import { extname } from 'node:path'
 import { join } from '../../analysis/join'
 import type { Compilation } from '../../model/compilation'
 import { UserError, type Problem } from '../../model/problem'
@@ -8,6 +7,7 @@ import type { Source, Survey } from '../../model/survey'
 import type { Report } from '../../reports/report'
 import type { DumpIndex, IndexOptions, Progress } from '../dumps/dump-index'
 import { attempt } from '../failures'
+import { isLir } from '../is-lir'
 import { openLirFile, type OpenedLir } from './lir-file'
 import { isSavedReport, openSavedReport, sourceOfReport } from './saved-report'
 
@@ -50,10 +50,10 @@ export class Inputs {
         continue
       }
       const stats = await attempt(`read ${path}`, () => stat(path))
-      const isLir = !stats.isDirectory() && extname(path).toLowerCase() === '.lir'
-      if (stats.isFile() && !isLir && (await isSavedReport(path))) reports.push(await openSavedReport(path))
+      const isLirFile = !stats.isDirectory() && isLir(path)
+      if (stats.isFile() && !isLirFile && (await isSavedReport(path))) reports.push(await openSavedReport(path))
       else rest.push(path)
-      if (isLir) lirFiles.push(path)
+      if (isLirFile) lirFiles.push(path)
     }
     if (!options.watch && lirFiles.length === rest.length) return new Inputs(null, lirFiles, reports, options)
 

@@ -1,0 +1,5 @@
+import { extname } from 'node:path'
+
+export function isLir(path: string): boolean {
+  return extname(path).toLowerCase() === '.lir'
+}
