@@ -28,8 +28,6 @@ export interface Pane {
   area: Area
   /** It has no props, fills its box, and is mounted only while its tab is in front. */
   component: Component
-  /** Left out of the default layout, until the View menu or `showPane` asks for it. */
-  onDemand?: boolean
   /** While the views show a dump, a pane that is only about LIR yields the front, and another may move to the editor's. */
   withDumps?: 'yields' | 'moves'
 }

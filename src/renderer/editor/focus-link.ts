@@ -18,9 +18,7 @@ export function linkToFocus(view: editor.ICodeEditor, documentId: () => string |
     const id = documentId()
     const line = view.getPosition()?.lineNumber
     if (id === undefined || line === undefined || !view.hasWidgetFocus()) return
-    const { sourceId, selectedIn, selection } = focus
-    if (sourceId === id && selectedIn === 'editor' && selection?.kind === 'line' && selection.line === line) return
-    void focus.followLine(id, line)
+    if (focus.sourceId !== id || focus.cursorLine !== line) void focus.followLine(id, line)
   }
   view.onDidChangeCursorPosition(followCursor)
   view.onDidFocusEditorText(followCursor)

@@ -1,4 +1,5 @@
 import type { DockviewApi, Direction, IDockviewPanel } from 'dockview-vue'
+import { ref } from 'vue'
 import { preferences } from '../stores/preferences'
 import type { Area, Pane } from '../panes'
 import { formatNumber } from '../ui/format'
@@ -15,17 +16,23 @@ const AREAS: { area: Area; beside?: [Direction, Area]; width?: number; height?: 
 
 let dock: DockviewApi | undefined
 let panes: readonly Pane[] = []
+const counts = new Map<string, number>()
 let showsDump = false
 /** False while a maximised pane holds up `arrange`. */
 let arranged = true
 /** The panes that were in front before a dump was shown, and those that were when the last one was left. */
 const fronts = { lir: ['editor'], dump: ['graph'] }
 
+export const isMaximized = ref(false)
+
 export function attachDock(api: DockviewApi, table: readonly Pane[]): void {
   dock = api
   panes = table
   if (!restoreLayout(api)) resetLayout()
-  api.onDidMaximizedGroupChange(({ isMaximized }) => !isMaximized && !arranged && queueMicrotask(() => arrange(api)))
+  api.onDidMaximizedGroupChange((change) => {
+    isMaximized.value = change.isMaximized
+    if (!change.isMaximized && !arranged) queueMicrotask(() => arrange(api))
+  })
   api.onDidLayoutChange(() => (preferences.layout = JSON.stringify(api.toJSON())))
 }
 
@@ -50,6 +57,7 @@ export async function focusPane(id: string): Promise<void> {
 
 export function resetLayout(): void {
   if (!dock) return
+  dock.exitMaximizedGroup()
   dock.clear()
   for (const { area, beside } of AREAS) {
     const referenceGroup = beside && dock.getGroup(beside[1])
@@ -57,7 +65,7 @@ export function resetLayout(): void {
       referenceGroup ? { id: area, referenceGroup: beside[1], direction: beside[0] } : { id: area, direction: 'right' }
     )
   }
-  for (const pane of panes) if (!pane.onDemand) addPane(dock, pane, dock.getGroup(pane.area)?.size !== 0)
+  for (const pane of panes) addPane(dock, pane, dock.getGroup(pane.area)?.size !== 0)
   for (const { area, width, height } of AREAS.toSorted(
     (a, b) => Number(b.beside?.[0] === 'left') - Number(a.beside?.[0] === 'left')
   )) {
@@ -109,8 +117,14 @@ function arrange(api: DockviewApi): void {
 
 /** Adds a count to a pane's tab, where it is seen while the pane is behind others. */
 export function showCount(id: string, count: number): void {
+  counts.set(id, count)
+  dock?.getPanel(id)?.api.setTitle(titleOf(id))
+}
+
+function titleOf(id: string): string {
   const title = panes.find((pane) => pane.id === id)?.title ?? ''
-  dock?.getPanel(id)?.api.setTitle(count > 0 ? `${title} (${formatNumber(count)})` : title)
+  const count = counts.get(id)
+  return count ? `${title} (${formatNumber(count)})` : title
 }
 
 export function toggleMaximized(): void {
@@ -118,14 +132,22 @@ export function toggleMaximized(): void {
   else dock?.activeGroup?.api.maximize()
 }
 
-function addPane(api: DockviewApi, { id, title, area }: Pane, inactive: boolean): void {
+/** Gives the whole window to a pane and the tabs beside it, or takes it back. */
+export function setMaximized(id: string, wanted: boolean): void {
+  const panel = dock?.getPanel(id)?.api
+  if (!panel || panel.isMaximized() === wanted) return
+  if (wanted) panel.maximize()
+  else panel.exitMaximized()
+}
+
+function addPane(api: DockviewApi, { id, area }: Pane, inactive: boolean): void {
   const sibling = panes.find((pane) => pane.area === area && api.getPanel(pane.id))
   const position = sibling
     ? { referencePanel: sibling.id }
     : api.getGroup(area)
       ? { referenceGroup: area }
       : { direction: 'right' as const }
-  api.addPanel({ id, title, component: 'pane', position, inactive })
+  api.addPanel({ id, title: titleOf(id), component: 'pane', position, inactive })
 }
 
 /** False where there is no saved layout, or one that the dock or the pane table no longer understands. */
@@ -133,6 +155,7 @@ function restoreLayout(api: DockviewApi): boolean {
   if (!preferences.layout) return false
   try {
     api.fromJSON(JSON.parse(preferences.layout))
+    api.exitMaximizedGroup()
   } catch {
     return false
   }

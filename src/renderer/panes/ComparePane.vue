@@ -1,5 +1,6 @@
 <script setup lang="ts">
-import { computed, ref, watch } from 'vue'
+import { computed, onUnmounted, ref, watch } from 'vue'
+import { isMaximized, setMaximized } from '../frame/layout'
 import { exportReport } from '../reports/export'
 import GrowthFigure from '../reports/GrowthFigure.vue'
 import ObservedChanges from '../reports/ObservedChanges.vue'
@@ -14,6 +15,7 @@ import { showMenu } from '../ui/menu'
 import VirtualList from '../ui/VirtualList.vue'
 import QualifiedName from '../views/QualifiedName.vue'
 
+const PANE = 'compare'
 const SIDES = ['before', 'after'] as const
 const TABS = ['Code', 'Ops', 'Profile'] as const
 
@@ -30,6 +32,14 @@ watch(
   () => view.value?.canRace,
   (canRace) => canRace && (chosenTab.value = 'Code')
 )
+
+// Two listings side by side need the whole window, and no other pane follows a comparison.
+watch(
+  () => comparison.sides,
+  ({ before, after }) => before && after && setMaximized(PANE, true),
+  { immediate: true, flush: 'post' }
+)
+onUnmounted(() => setMaximized(PANE, false))
 
 function offerSides(side: (typeof SIDES)[number], { currentTarget }: MouseEvent): void {
   showMenu(
@@ -62,6 +72,7 @@ function offerSides(side: (typeof SIDES)[number], { currentTarget }: MouseEvent)
         </button>
       </template>
       <button :disabled="!view" @click="exportReport('comparison')">Export…</button>
+      <button @click="setMaximized(PANE, !isMaximized)">{{ isMaximized ? 'Restore' : 'Maximise' }}</button>
     </div>
     <div v-if="comparison.isStale() && !comparison.busy" class="banner">
       A side has changed since.

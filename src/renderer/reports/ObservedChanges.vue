@@ -26,7 +26,7 @@ defineProps<{ profile: readonly ProfileChange[]; counters: readonly CounterChang
       </thead>
       <tbody>
         <tr v-for="({ group, name, before, after }, index) in counters.slice(0, MOST_COUNTERS)" :key="index">
-          <td class="name ellipsis" :title="`${group}: ${name}`">
+          <td class="stretch ellipsis" :title="`${group}: ${name}`">
             {{ name }} <span class="dim">{{ group }}</span>
           </td>
           <td class="number">{{ after === null ? 'gone' : formatNumber(after) }}</td>
@@ -47,9 +47,5 @@ dd {
   grid-template-columns: 48px 1fr;
   margin: 0 8px;
   overflow-wrap: anywhere;
-}
-.name {
-  width: 100%;
-  max-width: 0;
 }
 </style>

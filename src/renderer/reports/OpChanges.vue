@@ -19,7 +19,7 @@ defineProps<{ changes: readonly TallyChange[]; noun: string }>()
     </thead>
     <tbody>
       <tr v-for="{ name, bytes, count, growth, fromCount, fromSize } in changes" :key="name">
-        <td class="name ellipsis mono" :title="name">{{ name }}</td>
+        <td class="stretch ellipsis mono" :title="name">{{ name }}</td>
         <td class="number dim">{{ formatNumber(bytes.before) }} → {{ formatNumber(bytes.after) }}</td>
         <td class="number"><GrowthFigure :value="growth" /></td>
         <td class="number" :title="`${count.before} → ${count.after} of them`"><GrowthFigure :value="fromCount" /></td>
@@ -28,10 +28,3 @@ defineProps<{ changes: readonly TallyChange[]; noun: string }>()
     </tbody>
   </table>
 </template>
-
-<style scoped>
-.name {
-  width: 100%;
-  max-width: 0;
-}
-</style>

@@ -30,7 +30,7 @@ const argumentList = ref('')
       </thead>
       <tbody v-for="({ before, after }, index) in comparison.races" :key="index">
         <tr v-for="({ run, instructions, loads, stores }, side) in [before, after]" :key="side">
-          <td class="call ellipsis mono" :title="run.call">{{ run.call }}</td>
+          <td class="stretch ellipsis mono" :title="run.call">{{ run.call }}</td>
           <td class="number" :class="{ error: run.trap }">
             {{ side === 1 && run.result !== before.run.result ? '≠' : '' }} {{ run.trap?.kind ?? run.result }}
           </td>
@@ -49,10 +49,6 @@ const argumentList = ref('')
   max-height: 30%;
   overflow: auto;
   border-bottom: 1px solid var(--border);
-}
-.call {
-  width: 100%;
-  max-width: 0;
 }
 tbody + tbody tr:first-child td {
   border-top: 1px solid var(--border);

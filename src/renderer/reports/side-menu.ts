@@ -9,7 +9,7 @@ import type { MenuItem } from '../ui/menu'
 /** Everything that can be one side of a comparison. */
 export function sideMenu(choose: (side: Side) => void): MenuItem[] {
   const { list, active } = useDocuments()
-  const functions = useBuilds().active?.outline?.functions ?? []
+  const functions = useBuilds().active?.outline.functions ?? []
   const others = useSources().list.filter(({ kind }) => kind !== 'lir')
 
   async function choosePath(kind: 'file' | 'folder'): Promise<void> {

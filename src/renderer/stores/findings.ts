@@ -18,7 +18,10 @@ export const useFindings = defineStore('findings', () => {
     const { scope } = views
     return scope && api.findings.list(scope).then((list) => list && { ...list, sourceId: scope.sourceId })
   })
-  watch(found, () => showCount(PANE, found.value?.findings.length ?? 0))
+  watch(
+    () => found.value?.findings.length,
+    (count = 0) => showCount(PANE, count)
+  )
 
   /** Shows the method and selects the place, which every pane then scrolls to. */
   function jump({ methodKey, compilation, selection, rule }: Finding): void {

@@ -23,6 +23,11 @@ export const useFocus = defineStore('focus', () => {
   /** The pane that made the selection. The others scroll to it. */
   const selectedIn = shallowRef<string | null>(null)
 
+  /** The selected line, if the editor selected it. */
+  const cursorLine = computed(() =>
+    selectedIn.value === 'editor' && selection.value?.kind === 'line' ? selection.value.line : null
+  )
+
   const source = computed(() => sources.find(sourceId.value))
   const version = computed(() => source.value?.version)
 
@@ -87,19 +92,17 @@ export const useFocus = defineStore('focus', () => {
 
   /** Also selects the line, as the editor's cursor does. */
   async function followLine(source: string, line: number): Promise<void> {
-    if (await showFunctionAt(source, line)) select({ kind: 'line', line }, 'editor')
+    if ((await showFunctionAt(source, line)) && cursorLine.value !== line) select({ kind: 'line', line }, 'editor')
   }
 
   // An edit may have renamed the function, or made one around the cursor.
   watch(version, async () => {
-    if (sourceId.value !== null && selectedIn.value === 'editor' && selection.value?.kind === 'line') {
-      await followLine(sourceId.value, selection.value.line)
-    }
+    if (sourceId.value !== null && cursorLine.value !== null) await followLine(sourceId.value, cursorLine.value)
   })
 
   return {
     ...{ sourceId, methodKey, compilation, selection, selectedIn },
-    ...{ source, target, subject, code, links },
+    ...{ cursorLine, source, target, subject, code, links },
     ...{ show, choose, select, showFunctionAt, followLine }
   }
 })

@@ -14,6 +14,9 @@ export const useProblems = defineStore('problems', () => {
     const ids = sources.list.filter(({ id, kind }) => kind !== 'lir' || id === documents.activeId).map(({ id }) => id)
     return api.dumps.problems(ids.reverse().slice(0, 8))
   })
-  watch(found, () => showCount('problems', found.value?.total ?? 0))
+  watch(
+    () => found.value?.total,
+    (count = 0) => showCount('problems', count)
+  )
   return { found }
 })

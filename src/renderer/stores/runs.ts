@@ -50,14 +50,11 @@ export const useRuns = defineStore('runs', () => {
   const outline = computed(() => builds.active?.outline ?? { functions: [], runs: [] })
 
   /** Until the user chooses, the function of the first `; run:` line, or else the first. */
-  const func = computed({
-    get: () => {
-      const { functions, runs } = outline.value
-      const named = (name: string | null | undefined): (typeof functions)[number] | undefined =>
-        functions.find((candidate) => candidate.name === name)
-      return named(state.value.func) ?? named(runs.at(0)?.func) ?? functions.at(0)
-    },
-    set: (chosen) => (state.value.func = chosen?.name ?? null)
+  const func = computed(() => {
+    const { functions, runs } = outline.value
+    const named = (name: string | null | undefined): (typeof functions)[number] | undefined =>
+      functions.find((candidate) => candidate.name === name)
+    return named(state.value.func) ?? named(runs.at(0)?.func) ?? functions.at(0)
   })
 
   /** Until the user types, those of the function's first `; run:` line. */

@@ -7,7 +7,7 @@ import { heatShare } from './links'
 import { formatOffset } from './names'
 
 defineProps<{ row: ListingRow; view: ListingView }>()
-defineEmits<{ follow: [offset: number] }>()
+defineEmits<{ follow: [] }>()
 </script>
 
 <template>
@@ -41,7 +41,7 @@ defineEmits<{ follow: [offset: number] }>()
       <span class="hex dim ellipsis" :title="row.hex">{{ row.hex }}</span>
       <span v-if="row.target !== null" class="text ellipsis">
         <CodeText :text="row.text.slice(0, row.text.indexOf(' ') + 1)" />
-        <a @click.stop="$emit('follow', row.target)">{{ row.text.slice(row.text.indexOf(' ') + 1) }}</a>
+        <a @click.stop="$emit('follow')">{{ row.text.slice(row.text.indexOf(' ') + 1) }}</a>
         <span class="direction dim" :class="row.target > row.start ? 'down' : 'up'" />
       </span>
       <CodeText v-else class="text ellipsis" :title="row.text" :text="row.text" />
