@@ -4,7 +4,6 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
 import { join } from '../../analysis/join'
 import type { Assembler } from '../../engine/assembler'
 import type { Assembly } from '../../engine/assembly'
-import { tuneForOneBuild } from '../../engine/warm-up'
 import type { CompilationDetail } from '../../model/compilation'
 import type { Contents } from '../../model/contents'
 import { UserError, type Problem } from '../../model/problem'
@@ -42,7 +41,6 @@ export function readText(file: string): Promise<string> {
 /** Refused patches are among the problems. The engine is loaded only here, so that a report on dumps does not wait for it. */
 export async function assembleFile(file: string, options: AssemblyOptions = {}): Promise<Assembled> {
   const [text, { Assembler }] = await Promise.all([readText(file), import('../../engine/assembler')])
-  tuneForOneBuild(text)
   const { assembly, problems } = new Assembler().assemble(file, text, options)
   const refusals = (assembly?.patchLog ?? []).flatMap(({ name, refusal }): Problem[] =>
     refusal === null ? [] : [{ file, line: null, severity: 'warning', message: `Refused ${name}: ${refusal}` }]
