@@ -7,7 +7,7 @@ import type { Contents } from '../model/contents'
 import { append, compareText, groupBy } from './collections'
 
 export interface Run {
-  /** The folder or file that stands for it. */
+  /** The folder or file that stands for it, and for no other run. */
   path: string
   files: Contents[]
 }
@@ -26,7 +26,9 @@ export function groupIntoRuns(contents: readonly Contents[]): Run[] {
     const of = (kind: Kind): Contents[] => kinds.get(kind) ?? []
     const here = runsOfCode(folder, of('cfg'), of('log'), of('companion'))
     const [table, rest] = partition(of('companion'), (file) => file.tables.length > 0)
-    const snapshots = pool(folder, [...of('dart-snapshot'), ...table])
+    const accounts = [...of('dart-snapshot'), ...table]
+    // The `.cfg` files have the first claim to the folder's path.
+    const snapshots = pool(kinds.has('cfg') ? accounts[0]?.file : folder, accounts)
     const byStem = groupBy(here, (run) => stemOf(run.path))
     for (const companion of rest) {
       const run = hostOf(companion, here, byStem.get(stemOf(companion.file)) ?? [])
@@ -107,8 +109,8 @@ function hostBelow(folder: string, runs: Run[]): Run | undefined {
 }
 
 /** Files that each say something else are one run. If two say the same kind of thing, nothing tells what goes with which. */
-function pool(folder: string, files: Contents[]): Run[] {
-  return files.length === 0 || clash(files) ? files.map(alone) : [{ path: folder, files }]
+function pool(path: string, files: Contents[]): Run[] {
+  return files.length === 0 || clash(files) ? files.map(alone) : [{ path, files }]
 }
 
 /** What a run has only one file of. */
