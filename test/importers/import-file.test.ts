@@ -131,7 +131,7 @@ test.each([
     'dump',
     'did not start'
   ],
-  ['Dart code from logcat', fixture('dart/aot-disassembly.txt').replace(/^/gm, 'I/flutter: '), 'dump', 'prefix'],
+  ['Dart code with a prefix', fixture('dart/aot-disassembly.txt').replace(/^/gm, 'vm says: '), 'dump', 'prefix'],
   ['a class file', '\xca\xfe\xba\xbe\0\0\0\x37', 'other', 'not text'],
   ['a first record that is half written', LOG.slice(0, 500), 'other', 'no complete record'],
   ['a log with CR for line ends', 'Compiled method (c1)\r total in heap\r', 'dump', 'CR alone'],

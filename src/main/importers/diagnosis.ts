@@ -67,7 +67,7 @@ export function diagnose(head: string, hasOpenRecord: boolean): Diagnosis {
     return { dump: hasOpenRecord, message: 'The lines of this file end in CR alone. Save it with LF or CRLF.' }
   }
   if (PREFIXED_DART_CODE.test(head)) {
-    return { dump: true, message: "Each line of this Dart code has a prefix, such as logcat's or a time. Remove it." }
+    return { dump: true, message: 'The lines of this Dart code have a prefix. Remove it.' }
   }
   if (hasOpenRecord) return { dump: false, message: 'This file has no complete record so far.' }
   const cause = CAUSES.find(({ sign }) => sign.test(head))

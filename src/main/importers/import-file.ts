@@ -28,7 +28,7 @@ export interface ImportResult {
   contents: Contents
   /** What the next import replaces: an unfinished last record, sums of repeated problems, why the file gave nothing. */
   tail: Contents
-  /** Null where the file must be read afresh: gzip, UTF-16, or after an error. */
+  /** Null where the file must be read afresh: gzip, UTF-16, prefixed lines, or after an error. */
   resume: ResumePoint | null
   /** An `other` file is no dump, or none yet: the problem in `tail` is for a user who named it, not for one in a folder. */
   kind: 'dump' | 'other' | 'unreadable'

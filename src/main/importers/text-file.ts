@@ -3,15 +3,19 @@ import { pipeline } from 'node:stream'
 import { constants as zlib, createGunzip } from 'node:zlib'
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js'
 import { UserError } from '../model/problem'
+import { findPrefix, withoutPrefix } from './line-prefix'
 import { MAX_GZIP_RATIO, maxDecompressedBytes, MEBIBYTE } from './limits'
 
 const GZIP_MAGIC = Buffer.from([0x1f, 0x8b])
 const UTF8_BOM_BYTES = 3
 const STORED_CHUNK_BYTES = 65_536
 
+const headStorage = Buffer.allocUnsafeSlow(STORED_CHUNK_BYTES)
+
 /**
- * A file's text as UTF-8 bytes without a byte-order mark, however it is stored. The file system is called
- * synchronously: reads are bounded, and for a small file the trips to the thread pool would cost more than they do.
+ * A file's text as UTF-8 bytes without a byte-order mark or a prefix on every line, however it is stored. The file
+ * system is called synchronously: reads are bounded, and for a small file the trips to the thread pool would cost
+ * more than they do.
  */
 export class TextFile {
   /** The offset in the text of the next read. */
@@ -26,13 +30,13 @@ export class TextFile {
     private readonly descriptor: number,
     /** As stored, and when it was opened: what is appended later is left for the next import. */
     readonly sizeBytes: number,
-    magic: Buffer
+    head: Buffer
   ) {
-    const encoding = getBOMEncoding(magic) ?? null
-    const gzipped = magic.subarray(0, 2).equals(GZIP_MAGIC)
+    const encoding = getBOMEncoding(head) ?? null
+    const gzipped = head.subarray(0, 2).equals(GZIP_MAGIC)
     this.bomBytes = encoding === 'utf-8' ? UTF8_BOM_BYTES : 0
-    if (gzipped) this.chunks = toUtf8(this.decompressed())
-    else this.chunks = encoding?.startsWith('utf-16') ? toUtf8(this.stored()) : null
+    const isPlain = !gzipped && !encoding?.startsWith('utf-16') && !findPrefix(head.subarray(this.bomBytes))
+    this.chunks = isPlain ? null : withoutPrefix(toUtf8(gzipped ? this.decompressed() : this.stored()))
   }
 
   static async open(file: string): Promise<TextFile> {
@@ -41,9 +45,8 @@ export class TextFile {
     try {
       const stats = fstatSync(descriptor)
       if (!stats.isFile()) throw new UserError('This is not a regular file. Save the output to a file and open that.')
-      const magic = Buffer.alloc(UTF8_BOM_BYTES)
-      readSync(descriptor, magic, 0, magic.length, 0)
-      return new TextFile(descriptor, stats.size, magic)
+      const head = headStorage.subarray(0, readSync(descriptor, headStorage, 0, headStorage.length, 0))
+      return new TextFile(descriptor, stats.size, head)
     } catch (error) {
       closeSync(descriptor)
       throw error
