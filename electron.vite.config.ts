@@ -38,6 +38,7 @@ const BUNDLED = [
   'diff',
   'entities',
   'fastest-levenshtein',
+  'get-east-asian-width',
   'tinyqueue',
   'zod'
 ]

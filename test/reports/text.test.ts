@@ -42,6 +42,13 @@ describe('a table', () => {
     ])
   })
 
+  test('gives a wide character two columns, and a combining one none', () => {
+    const rows = ['計算()', 'gro\u0308sse()'].map((name) => [name, 7, null, null])
+    const lines = [...tableLines({ ...table, rows }, 9, new Screen())]
+    expect(lines.slice(2)).toEqual(['  計算()        7\n', '  gro\u0308sse()      7\n'])
+    expect(wrap('計算する関数', 5)).toEqual(['計算', 'する', '関数'])
+  })
+
   test('moves its last text beneath the row', () => {
     expect(linesAt(80)).toEqual([
       '  Method                              Bytes  Instructions',

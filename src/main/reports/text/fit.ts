@@ -50,7 +50,3 @@ export function fitColumns(columns: Column[], lengths: number[], width: number, 
   while (cap > LEAST_WIDTH / 4 && !fits(cap, nameCap)) cap--
   return { ...fit, widths: widthsUnder(cap, nameCap) }
 }
-
-export function longest(texts: readonly string[]): number {
-  return texts.reduce((most, { length }) => Math.max(most, length), 0)
-}

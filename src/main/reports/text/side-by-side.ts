@@ -1,7 +1,7 @@
 import type { CodeRow, Status } from '../../analysis/diff/comparison'
 import { printable } from '../cells'
-import { longest } from './fit'
 import { Screen, type Style } from './screen'
+import { padRight, widest } from './width'
 import { hang } from './wrap'
 
 const MARKS: Record<Status, [string, Style | undefined]> = {
@@ -17,14 +17,14 @@ const MAX_SIDE_WIDTH = 64
 export function* sideBySide(code: readonly CodeRow[], screen: Screen = new Screen()): Iterable<string> {
   const margins = code.map(({ status, label }) => `${MARKS[status][0]} ${label ? `${label}: ` : ''}`)
   const [olds, news] = (['before', 'after'] as const).map((side) => code.map((row) => printable(row[side]?.text ?? '')))
-  const marginWidth = longest(margins)
+  const marginWidth = widest(margins)
   const room = screen.width - marginWidth - BAR.length
-  const leftWidth = Math.min(longest(olds), MAX_SIDE_WIDTH, Math.max(Math.floor(room / 2), room - longest(news)))
+  const leftWidth = Math.min(widest(olds), MAX_SIDE_WIDTH, Math.max(Math.floor(room / 2), room - widest(news)))
   for (const [index, { status }] of code.entries()) {
     const [left, right] = [hang(olds[index], leftWidth), hang(news[index], room - leftWidth)]
     for (let depth = 0; depth < Math.max(left.length, right.length); depth++) {
       const margin = (depth === 0 ? margins[index] : MARKS[status][0]).padEnd(marginWidth)
-      const line = `${margin}${(left[depth] ?? '').padEnd(leftWidth)}${BAR}${right[depth] ?? ''}`
+      const line = `${margin}${padRight(left[depth] ?? '', leftWidth)}${BAR}${right[depth] ?? ''}`
       yield `${screen.paint(MARKS[status][1], line.trimEnd())}\n`
     }
   }

@@ -2,6 +2,7 @@ import { count, formatCell, printable } from '../cells'
 import { excerpt, type Cell, type Table } from '../outline/outline'
 import { fitColumns, GAP } from './fit'
 import type { Screen, Style } from './screen'
+import { padRight, widest } from './width'
 import { hang } from './wrap'
 
 export function* tableLines(table: Table, top: number, screen: Screen): Iterable<string> {
@@ -13,7 +14,7 @@ export function* tableLines(table: Table, top: number, screen: Screen): Iterable
   const textsOf = (row: Cell[]): string[] => row.map((cell, at) => formatCell(cell, columns[at].kind))
   const header = columns.map((column) => printable(column.title))
   const body = [...rows, ...(total ? [total] : [])].map(textsOf)
-  const lengths = header.map((text, at) => body.reduce((most, row) => Math.max(most, row[at].length), text.length))
+  const lengths = header.map((text, at) => widest([text, ...body.map((row) => row[at])]))
   const essential = Math.max(2, 1 + columns.findLastIndex(({ title, kind }) => title === chart || kind === 'change'))
   const { widths, beneath, dropped } = fitColumns(columns, lengths, screen.width, essential)
 
@@ -22,7 +23,7 @@ export function* tableLines(table: Table, top: number, screen: Screen): Iterable
     for (const [at, width] of widths.entries()) {
       const { kind } = columns[at]
       const tone = kind === 'change' && cells?.[at] ? (Number(cells[at]) > 0 ? 'red' : 'green') : undefined
-      line += GAP + (kind === 'text' ? texts[at].padEnd(width) : screen.paint(tone, texts[at].padStart(width)))
+      line += GAP + (kind === 'text' ? padRight(texts[at], width) : screen.paint(tone, texts[at].padStart(width)))
     }
     return `${screen.paint(style, line.trimEnd())}\n`
   }

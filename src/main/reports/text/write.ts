@@ -4,10 +4,11 @@ import { findTable, outlineOf } from '../outline'
 import type { Card, Fact, Table } from '../outline/outline'
 import type { Subject } from '../report'
 import type { FormatOptions } from '../writer'
-import { GAP, longest } from './fit'
+import { GAP } from './fit'
 import { Screen } from './screen'
 import { sideBySide } from './side-by-side'
 import { tableLines } from './table'
+import { widest } from './width'
 import { wrap } from './wrap'
 
 const TONES = { good: 'green', bad: 'red' } as const
@@ -32,7 +33,7 @@ export function* write(subject: Subject, options: FormatOptions): Iterable<strin
 }
 
 function* factLines(facts: readonly Fact[], screen: Screen): Iterable<string> {
-  const width = longest(facts.map(({ label }) => label))
+  const width = widest(facts.map(({ label }) => label))
   for (const { label, value, tone } of facts) {
     for (const [depth, line] of wrap(printable(value), screen.width - width - 2 * GAP.length).entries()) {
       yield `${GAP}${(depth === 0 ? label : '').padEnd(width)}${GAP}${screen.paint(tone && TONES[tone], line)}\n`
