@@ -8,7 +8,7 @@ const LAYERS = {
   analysis: ['model', 'x64'],
   engine: ['model', 'lir', 'compiler', 'x64', 'runtime', 'analysis'],
   importers: ['model', 'x64', 'analysis'],
-  lift: ['model', 'lir', 'x64', 'importers'],
+  lift: ['model', 'lir', 'x64', 'analysis', 'importers'],
   reports: ['model', 'analysis'],
   workspace: ['model', 'lir', 'engine', 'importers', 'lift', 'analysis', 'reports']
 }

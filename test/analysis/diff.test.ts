@@ -5,7 +5,9 @@ import { compareCode } from '../../src/main/analysis/diff/code.ts'
 import { compare } from '../../src/main/analysis/diff/diff.ts'
 import { compareProfiles } from '../../src/main/analysis/diff/profiles.ts'
 import { compareTallies } from '../../src/main/analysis/diff/tallies.ts'
+import { join } from '../../src/main/analysis/join.ts'
 import { dartMethod } from '../../src/main/importers/dart/names.ts'
+import { emptyContents } from '../../src/main/model/contents.ts'
 import { compiled, ORIGIN, surveyOf } from '../support/surveys.ts'
 
 const side = (compilations) => ({
@@ -41,6 +43,14 @@ describe('pairing', () => {
     expect(summary(await diff(lambdas(10, 20), lambdas(5, 10, 20)))).toEqual(['added 5'])
   })
 
+  test("overloads pair by their parameters' packages, in any order", async () => {
+    const [util, sql] = ['util', 'sql'].map((name) => `a.B::c(Ljava/${name}/Date;)V`)
+    expect(summary(await diff([sized(util, 10), sized(sql, 20)], [sized(sql, 22), sized(util, 11)]))).toEqual([
+      'changed 2',
+      'changed 1'
+    ])
+  })
+
   test('the last of two compilations stands for a method, and the other is named', async () => {
     const twice = [sized('a.B.c()', 30, { compileId: 8 }), sized('a.B.c()', 50, { compileId: 2 })]
     const { methods, after } = await diff([sized('a.B.c()', 10)], twice)
@@ -52,6 +62,29 @@ describe('pairing', () => {
     const closure = dartMethod('package:a/b.dart_::_main_<anonymous closure>')
     const closures = (...sizes) => sizes.map((bytes) => sized(closure, bytes, { compileId: null }))
     expect(summary(await diff(closures(10, 20), closures(12, 20)))).toEqual(['changed 2'])
+  })
+})
+
+test("Dart's tables give the totals, and the snapshot's methods and the rest add up to them", async () => {
+  const folder = (tableBytes, aotBytes, jitBytes) => {
+    const code = (file, compiler, bytes) => ({
+      ...emptyContents(file),
+      compilations: [sized(dartMethod('package:a/b.dart_::_f'), bytes, { compiler, origin: { ...ORIGIN, file } })]
+    })
+    const { statistics } = sized('a.B.c()', tableBytes)
+    const table = { file: 'run/stats', statistics, shapes: null, corrections: [] }
+    const files = [code('run/aot', 'dart-optimized', aotBytes), code('run/jit', 'dart-unoptimized', jitBytes)]
+    return { ...side([]), survey: join([...files, { ...emptyContents(table.file), tables: [table] }]) }
+  }
+  const { comparison } = await compare({ before: folder(1000, 10, 50), after: folder(1007, 15, 90) })
+  expect(comparison).toMatchObject({
+    before: { bytes: 1000, besideTableBytes: 50 },
+    after: { bytes: 1007, besideTableBytes: 90 },
+    methods: [
+      { method: 'package:a/b.dart_::_f', growth: 5 },
+      { method: '(rest of the program)', growth: 2 }
+    ],
+    ops: [{ name: 'MOVE', growth: 7 }]
   })
 })
 

@@ -116,6 +116,21 @@ describe('methods', () => {
     expect(matches(join([log]))).toEqual(['ambiguous -', 'ambiguous -'])
   })
 
+  test("overloads that differ only in a parameter's package are two methods", () => {
+    const [util, sql] = ['util', 'sql'].map((name) => java(`p.A::f(Ljava/${name}/Date;)V`, 5))
+    const log = file('/log', code(util), code(sql), profile(sql, 2), profile(util, 1))
+    expect(matches(join([log]))).toEqual(['exact 1', 'exact 2'])
+  })
+
+  test("a Dart snapshot beside Graal's files is a run of its own", () => {
+    const snapshot = file(
+      '/r/sizes.json',
+      compiled('dart-sizes', 'dart-optimized')(dartMethod('package:a/b.dart_::_f'))
+    )
+    const { methods } = join([file('/r/1.cfg', cfg(F)), snapshot])
+    expect(methods.map(({ run }) => run)).toEqual(['/r', '/r/sizes.json'].map(normalize))
+  })
+
   test('a bridge does not take the profile of the method that it calls', () => {
     const log = file(
       '/log',

@@ -48,6 +48,13 @@ test.each([...JAVA, ...DART, 'dart3/*/aot-stats.txt'])(
   }
 )
 
+test('the totals of two Dart folders are those of their reports', async () => {
+  const reports = []
+  for (const folder of pair('dart3/*')) reports.push(await lirscopeJson('report', folder))
+  const { before, after } = await lirscopeJson('diff', ...pair('dart3/*'))
+  expect([before.bytes, after.bytes]).toEqual(reports.map(({ statistics }) => statistics.totalBytes))
+})
+
 test("Graal's unedited mega grows by 5 bytes, beside the new order of its receivers", async () => {
   const { stdout } = await lirscope('diff', ...pair('graal11/*'))
   expect(stdout).toMatch(/mega\(Workload\$Shape\) .* 241 +246 +\+5 .*changed receiver order/)

@@ -7,6 +7,7 @@ import { folderWith } from '../support/dumps.ts'
 
 const GCD = 'resources/examples/gcd.lir'
 const CHECKS = 'resources/examples/checks.lir'
+const COUNTERS = 'test/fixtures/graal/counters.csv'
 const DUMP = 'resources/sample-dump'
 
 const lir = (text: string | Buffer) => join(folderWith({ 'f.lir': text }), 'f.lir')
@@ -318,6 +319,7 @@ test.each([
   [['asm', 'test/fixtures/dart/sizes.json'], 'no machine code'],
   [['diff', GCD, GCD, '--max-growth', 'much'], 'such as 2%'],
   [['diff', GCD, GCD, '--max-growth', '1%', '--include', 'typo'], 'holds nothing'],
+  [['diff', COUNTERS, COUNTERS, '--max-growth', '1%'], 'Neither side has code'],
   [['diff', GCD, GCD, '--format', 'dart-stats'], 'cannot show a comparison'],
   [['diff', `${GCD}#gc`, GCD], '"gcd"'],
   [['diff', DUMP, DUMP, '--run'], 'Only LIR functions'],
@@ -355,4 +357,9 @@ test('--help has examples, and --version that of the package', async () => {
     stdout: expect.stringContaining('  lirscope diff ')
   })
   expect((await lirscope('--version')).stdout).toBe(`${JSON.parse(readFileSync('package.json', 'utf8')).version}\n`)
+})
+
+test('the table of corrections names the method and the bytecode of each', async () => {
+  const { stdout } = await lirscope('report', 'test/fixtures/hotspot', '--table', 'corrections', '--format', 'csv')
+  expect(stdout).toMatch(/^demo\.Workload\.classify\(Object\),1,count,4294\d+,-\d+,/m)
 })

@@ -115,3 +115,7 @@ describe('10,000 methods with long names', () => {
     expect(markdown).toContain('Left out to fit a comment')
   })
 })
+
+test('a Markdown table without rows says so', async () => {
+  expect(await print(surveyOf({}), 'md', { table: 'traps' })).toBe('### Traps taken\n\nNone.\n')
+})

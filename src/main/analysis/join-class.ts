@@ -3,6 +3,7 @@ import type { Contents } from '../model/contents'
 import type { Method } from '../model/method'
 import type { Counter, MethodProfile } from '../model/profile'
 import type { MethodEntry } from '../model/survey'
+import { bareEntry } from './bare'
 import { groupBy } from './collections'
 import { areDescribedAlike, familyOf, MethodTable, parametersOf, withoutRunSpecifics } from './method-table'
 
@@ -114,19 +115,7 @@ class Entries {
     const name = withoutRunSpecifics(`${familyOf(method)}\t${parametersOf(method) ?? '?'}`)
     const ordinal = this.namesakes.get(name) ?? 0
     this.namesakes.set(name, ordinal + 1)
-    const entry: MethodEntry = {
-      key: [this.run, method.language, name, ordinal].join('\t'),
-      method,
-      run: this.run,
-      compilations: [],
-      duplicates: [],
-      profile: null,
-      profileMatch: 'none',
-      candidates: [],
-      counters: [],
-      decisions: [],
-      traps: []
-    }
+    const entry = bareEntry([this.run, method.language, name, ordinal].join('\t'), method, this.run)
     this.list.push(entry)
     this.table.add(method, entry)
     return entry

@@ -21,20 +21,28 @@ export function parametersOf(method: Method): string | null {
 /** What tells the methods of a family apart; null where a dump does not say. */
 interface Traits {
   parameters: string | null
+  packages: string | null
   result: string | null
   bytecodeBytes: number | null
 }
+
+const TRAITS = ['parameters', 'packages', 'result', 'bytecodeBytes'] as const
 
 interface Overload<Item> extends Traits {
   items: Item[]
 }
 
 function traitsOf(method: Method): Traits {
-  return { parameters: parametersOf(method), result: method.result ?? null, bytecodeBytes: method.bytecodeBytes }
+  return {
+    parameters: parametersOf(method),
+    packages: method.parameterPackages?.normalize() ?? null,
+    result: method.result ?? null,
+    bytecodeBytes: method.bytecodeBytes
+  }
 }
 
 function areEqual(a: Traits, b: Traits): boolean {
-  return a.parameters === b.parameters && a.result === b.result && a.bytecodeBytes === b.bytecodeBytes
+  return TRAITS.every((trait) => a[trait] === b[trait])
 }
 
 /** Whether the dumps say just the same of two methods of one family. */
@@ -61,10 +69,10 @@ export class MethodTable<Item> {
     if (this.families.size === 0) return []
     const traits = traitsOf(method)
     let found = this.families.get(this.familyOf(method)) ?? []
-    for (const trait of ['parameters', 'result', 'bytecodeBytes'] as const) {
+    for (const trait of TRAITS) {
       const wanted = traits[trait]
       const agreeing = found.filter((overload) => wanted === null || (overload[trait] ?? wanted) === wanted)
-      // The method may have been edited between two runs, so there its result and size only settle a doubt.
+      // The method may have been edited between two runs, so there the other traits only settle a doubt.
       if (agreeing.length > 0 || trait === 'parameters' || this.scope === 'one run') found = agreeing
     }
     return found.length === 1 ? found[0].items : found.flatMap((overload) => overload.items)

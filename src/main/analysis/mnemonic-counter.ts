@@ -1,5 +1,6 @@
 import type { Tally } from '../model/statistics'
 import { MNEMONICS } from '../x64/decoder'
+import { compareText } from './collections'
 
 /** Tallies instructions by mnemonic number. Keep one and reuse it: most compilations are far smaller than its tables. */
 export class MnemonicCounter {
@@ -19,6 +20,6 @@ export class MnemonicCounter {
       this.bytes[mnemonic] = this.counts[mnemonic] = 0
       return tally
     })
-    return tallies.sort((a, b) => b.count - a.count || (a.name < b.name ? -1 : 1))
+    return tallies.sort((a, b) => b.count - a.count || compareText(a.name, b.name))
   }
 }

@@ -1,5 +1,5 @@
-import { diffArrays } from 'diff'
 import type { Phase, PhaseBlock, PhaseOp } from '../model/compilation'
+import { align } from './align'
 
 export type Change = 'added' | 'removed' | 'moved'
 
@@ -13,9 +13,6 @@ export interface PhaseRow {
   change: Change | null
 }
 
-/** Beyond this many edits, finding the fewest takes too long, and the whole list counts as replaced. */
-const MOST_EDITS = 2000
-
 export function phaseRows(phase: Phase): PhaseRow[] {
   return phase.blocks.flatMap((block) => blockRows(block, null))
 }
@@ -24,7 +21,7 @@ export function phaseRows(phase: Phase): PhaseRow[] {
 export function diffPhases(before: Phase, after: Phase): PhaseRow[] {
   const earlier = new Map(before.blocks.map((block) => [block.name, block]))
   const remaining = new Set(after.blocks.map(({ name }) => name))
-  return align(before.blocks, after.blocks, (a, b) => a.name === b.name).flatMap(({ old, current }) => {
+  return align(before.blocks, after.blocks, (a, b) => a.name === b.name).flatMap(({ before: old, after: current }) => {
     if (!current) return old && !remaining.has(old.name) ? blockRows(old, 'removed') : []
     const previous = earlier.get(current.name)
     return previous
@@ -44,29 +41,10 @@ export function isUnchanged(before: Phase, after: Phase): boolean {
 
 function diffOps(before: PhaseBlock, after: PhaseBlock): PhaseRow[] {
   const same = (a: PhaseOp, b: PhaseOp): boolean => (a.id === null || b.id === null ? a.text === b.text : a.id === b.id)
-  return align(before.ops, after.ops, same).flatMap(({ old, current }) => {
+  return align(before.ops, after.ops, same).flatMap(({ before: old, after: current }) => {
     if (current && old?.text === current.text) return [opRow(after, current, null)]
     return [...(old ? [opRow(after, old, 'removed')] : []), ...(current ? [opRow(after, current, 'added')] : [])]
   })
-}
-
-function align<Item>(
-  before: Item[],
-  after: Item[],
-  comparator: (a: Item, b: Item) => boolean
-): { old?: Item; current?: Item }[] {
-  const runs = diffArrays(before, after, { comparator, maxEditLength: MOST_EDITS }) ?? [
-    { count: before.length, added: false, removed: true },
-    { count: after.length, added: true, removed: false }
-  ]
-  let oldIndex = 0
-  let currentIndex = 0
-  return runs.flatMap(({ count, added, removed }) =>
-    Array.from({ length: count }, () => ({
-      old: added ? undefined : before[oldIndex++],
-      current: removed ? undefined : after[currentIndex++]
-    }))
-  )
 }
 
 function blockRows(block: PhaseBlock, change: Change | null): PhaseRow[] {

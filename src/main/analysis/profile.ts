@@ -1,4 +1,5 @@
 import type { ProfileRow, ProfileSite } from '../model/profile'
+import { sumBy } from './collections'
 
 /** A profile row with its share, from 0 to 1, of all that its table saw. */
 export interface Share extends ProfileRow {
@@ -92,5 +93,5 @@ function share({ name, count }: ProfileRow, total: number): Share {
 }
 
 function sum(rows: readonly ProfileRow[]): number {
-  return rows.reduce((total, row) => total + row.count, 0)
+  return sumBy(rows, (row) => row.count)
 }

@@ -37,18 +37,24 @@ export function javaMethod(
   bytecodeBytes: number | null = null
 ): Method {
   const qualified = javaClassName(className)
-  const dot = qualified.lastIndexOf('.')
   const member = unescapeJava(memberName)
   const parameters = parameterTypes?.map(withoutPackage) ?? null
-  return {
+  const method: Method = {
     name: `${qualified}.${member}${parameters ? `(${parameters.join(', ')})` : ''}`,
     language: 'java',
-    package: qualified.slice(0, Math.max(dot, 0)),
-    holder: qualified.slice(dot + 1),
+    package: packageOf(qualified),
+    holder: withoutPackage(qualified),
     member,
     parameters,
     bytecodeBytes
   }
+  if (parameterTypes?.some((type) => type.includes('.')))
+    method.parameterPackages = parameterTypes.map(packageOf).join()
+  return method
+}
+
+function packageOf(type: string): string {
+  return type.slice(0, Math.max(type.lastIndexOf('.'), 0))
 }
 
 function withoutPackage(type: string): string {

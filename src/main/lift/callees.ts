@@ -1,3 +1,4 @@
+import { append } from '../analysis/collections'
 import { NAME_PART, NAME_START } from '../lir/syntax/scanner'
 import { BUILTIN_SNIPPETS } from '../lir/verifier/builtin-snippets'
 import type { Compilation } from '../model/compilation'
@@ -11,7 +12,7 @@ import { LIBRARY } from './library'
 import { boundTarget } from './rules/calls'
 
 /** A whole application can hang on one static call. */
-export const MAX_FUNCTIONS = 200
+const MAX_FUNCTIONS = 200
 
 /** The latest compilation that is entered by a call, or else the latest for OSR. */
 export function usualCompilation({ compilations }: MethodEntry): Compilation | undefined {
@@ -35,8 +36,7 @@ export class Functions {
   ) {
     for (const entry of source.survey().methods) {
       if (entry.run !== run || !entry.compilations.some(isLiftable)) continue
-      const target = asCallTarget(entry.method)
-      this.entries.set(target, [...(this.entries.get(target) ?? []), entry])
+      append(this.entries, asCallTarget(entry.method), entry)
     }
   }
 

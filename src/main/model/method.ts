@@ -19,4 +19,6 @@ export interface Method {
   bytecodeBytes: number | null
   /** A Java return type without its package, where the dump says. Only this tells a method from its bridges. */
   result?: string
+  /** The parameters' packages, between commas, where the dump names any. Only this tells `f(a.T)` from `f(b.T)`. */
+  parameterPackages?: string
 }

@@ -41,6 +41,7 @@ function isShown({ shown, rows }: Table): boolean {
 
 function tableOf(table: Table, top: number): string {
   const { title, note, columns, rows, total, omitted } = excerpt(table, top)
+  if (rows.length === 0) return `### ${escape(title)}\n\nNone.\n`
   const line = (cells: string[]): string => `| ${cells.join(' | ')} |\n`
   return [
     `### ${escape(title)}\n\n`,

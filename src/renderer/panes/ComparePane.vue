@@ -179,7 +179,6 @@ function offerSides(side: (typeof SIDES)[number], { currentTarget }: MouseEvent)
             <p v-if="(change ?? view).ops.length === 0" class="empty">No op changed in size or number.</p>
             <OpChanges :changes="(change ?? view).ops" noun="Op" />
             <OpChanges v-if="change" :changes="change.mnemonics" noun="Mnemonic" />
-            <OpChanges v-else :changes="view.table?.ops ?? []" noun="Op in Dart's table" />
           </div>
           <ObservedChanges v-else :profile="change?.profile ?? []" :counters="(change ?? view).counters" />
         </div>

@@ -5,10 +5,10 @@
 import type { CompilationDetail, Note, Span } from '../../model/compilation'
 import type { Language } from '../../model/method'
 import { decode, isX86, type DecodedInstruction } from '../../x64/decoder'
+import { align } from '../align'
 import { groupBy } from '../collections'
 import { cursorOver, instructionRanges } from '../measure'
 import { withoutRunSpecifics } from '../method-table'
-import { align } from './align'
 import type { CodeLine, CodeRow, Sides, Status } from './comparison'
 
 interface Line extends CodeLine {
@@ -22,10 +22,7 @@ type Row = Sides<Line | null>
 export function compareCode(details: Sides<CompilationDetail | null>, language: Language): CodeRow[] | null {
   const [before, after] = [details.before, details.after].map((detail) => (detail ? linesOf(detail, language) : []))
   if (before.length + after.length === 0) return null
-  const aligned = align(before.map(textOf), after.map(textOf))
-  const rows = foldReplacements(
-    aligned.map((row) => ({ before: before[row.before ?? -1] ?? null, after: after[row.after ?? -1] ?? null }))
-  )
+  const rows = foldReplacements(align(before, after, (a, b) => a.text === b.text))
 
   const rowOf = new Map(rows.flatMap((row) => [[row.before, row] as const, [row.after, row] as const]))
   const landing = (lines: Line[], { target }: Line): Row | undefined =>
@@ -43,10 +40,6 @@ export function compareCode(details: Sides<CompilationDetail | null>, language: 
     const sides = { before: labelled(before, row.before), after: labelled(after, row.after) }
     return { status: statusOf(sides), label: labels.get(row) ?? null, ...sides }
   })
-}
-
-function textOf(line: Line): string {
-  return line.text
 }
 
 function statusOf({ before, after }: Sides<CodeLine | null>): Status {

@@ -79,6 +79,8 @@ export interface SideSummary {
   compilations: number
   /** The size of the superseded compilations, which `bytes` leaves out. */
   supersededBytes: number
+  /** The size of the JIT's code beside Dart's whole-program table, which `bytes` leaves out too. */
+  besideTableBytes: number
 }
 
 /** A function's run. The counts include its callees, and are null without native code. */
@@ -111,8 +113,6 @@ export interface Comparison extends Sides<SideSummary> {
   methods: MethodChange[]
   unchanged: number
   ops: TallyChange[]
-  /** Dart's whole-program tables, where both sides have them beside code. They are no part of `growth`. */
-  table: { bytes: Sides<number>; ops: TallyChange[] } | null
   counters: CounterChange[]
   /** Two functions, run on the same arguments. */
   races: Sides<Lap>[]

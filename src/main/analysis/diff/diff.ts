@@ -1,15 +1,15 @@
 import { basename } from 'node:path'
 import type { Compilation, CompilationDetail } from '../../model/compilation'
 import type { Source, Survey } from '../../model/survey'
-import { bareDetail } from '../bare-detail'
-import { compareText, sumBy } from '../collections'
+import { bareDetail } from '../bare'
+import { compareText } from '../collections'
 import type { Filter } from '../filter'
 import { withoutRunSpecifics } from '../method-table'
-import { distinctTables, sumStatistics } from '../statistics'
 import { variantOf } from '../variant'
 import { compareCode } from './code'
 import type { Comparison, MethodChange, Sides, SideSummary, Standing, Status } from './comparison'
-import { pairUnits, unitsOf, type Pair, type Unit } from './pairing'
+import { ledgersOf, type Ledger } from './ledger'
+import { pairUnits, type Pair, type Unit } from './pairing'
 import { compareProfiles } from './profiles'
 import { compareCounters, compareOps, compareTallies } from './tallies'
 
@@ -33,7 +33,8 @@ export interface Diff {
  * @param filter The one that the sides have been through.
  */
 export async function compare(sides: Sides<Side>, focused = false, filter: Filter = {}): Promise<Diff> {
-  const [before, after] = [sides.before, sides.after].map(({ survey }) => [...unitsOf(survey), ...tableUnits(survey)])
+  const ledgers = ledgersOf({ before: sides.before.survey, after: sides.after.survey })
+  const [before, after] = [ledgers.before.units, ledgers.after.units]
   const isDuel = sides.before.isFunction && sides.after.isFunction && before.length === 1 && after.length === 1
   const pairs = isDuel ? [{ before: before[0], after: after[0] }] : pairUnits(before, after)
   const hasManyRuns = [before, after].some((units) => new Set(units.map(({ entry }) => entry.run)).size > 1)
@@ -55,17 +56,16 @@ export async function compare(sides: Sides<Side>, focused = false, filter: Filte
     if (before && after && !isIdentical(before, after)) await loadCode(change)
   }
 
-  const [olds, news] = [before, after].map((units) => sumStatistics(compilationsOf(units).map((it) => it.statistics)))
+  const [olds, news] = [ledgers.before.statistics, ledgers.after.statistics]
   const all = [...changes.keys()]
   const comparison: Comparison = {
-    before: summaryOf(sides.before.name, before),
-    after: summaryOf(sides.after.name, after),
+    before: summaryOf(sides.before.name, ledgers.before),
+    after: summaryOf(sides.after.name, ledgers.after),
     filter,
     growth: news.totalBytes - olds.totalBytes,
     methods: all.filter((change) => focused || change.status !== 'same').sort(byImportance),
     unchanged: all.filter((change) => change.status === 'same' && change.after).length,
     ops: compareOps(olds, news),
-    table: compareTables(sides),
     counters: compareCounters(sides.before.survey.counters, sides.after.survey.counters, ({ name }) =>
       isDuel ? '' : withoutRunSpecifics(name)
     ),
@@ -81,48 +81,9 @@ function isIdentical(a: CompilationDetail, b: CompilationDetail): boolean {
   return Buffer.compare(a.code, b.code) === 0 && a.spans.every(({ text }, index) => text === b.spans[index]?.text)
 }
 
-const WHOLE_PROGRAM = '(whole program)'
-
-function isItemised({ methods }: Survey, run: string): boolean {
-  return methods.some((entry) => entry.run === run && entry.method.language === 'dart' && entry.compilations.length > 0)
-}
-
-/** A table with no code beside it takes part as if it were one method. */
-function tableUnits(survey: Survey): Unit[] {
-  const lone = distinctTables(survey).filter(({ run }) => !isItemised(survey, run))
-  return lone.map(({ file, run, statistics }) => {
-    const names = { name: WHOLE_PROGRAM, package: '', holder: '', member: WHOLE_PROGRAM }
-    const method = { ...names, language: 'other' as const, parameters: null, bytecodeBytes: null }
-    const origin = { file, format: 'table', line: 1, startByte: 0, endByte: 0 }
-    const unknown = { tier: null, compileId: null, osrBci: null, instructions: null, weight: null }
-    const compilation: Compilation = {
-      ...unknown,
-      ...{ method, origin, statistics, compiler: 'table', architecture: 'unknown', mnemonics: [], edgeCounters: [] }
-    }
-    const nothing = { duplicates: [], profile: null, candidates: [], counters: [], decisions: [], traps: [] }
-    const entry = { ...nothing, key: file, method, run, compilations: [compilation], profileMatch: 'none' as const }
-    return { entry, compilation, superseded: [] }
-  })
-}
-
-function compareTables(sides: Sides<Side>): Comparison['table'] {
-  const tables = [sides.before, sides.after].map(({ survey }) =>
-    distinctTables(survey).filter(({ run }) => isItemised(survey, run))
-  )
-  if (tables.some((side) => side.length === 0)) return null
-  const [before, after] = tables.map((side) => sumStatistics(side.map((table) => table.statistics)))
-  return { bytes: { before: before.totalBytes, after: after.totalBytes }, ops: compareOps(before, after) }
-}
-
-function compilationsOf(units: readonly Unit[]): Compilation[] {
-  return units.flatMap((unit) => unit.compilation ?? [])
-}
-
-function summaryOf(name: string, units: readonly Unit[]): SideSummary {
-  const bytesOf = (compilations: Compilation[]): number => sumBy(compilations, (each) => each.statistics.totalBytes)
-  const standing = compilationsOf(units)
-  const supersededBytes = bytesOf(units.flatMap((unit) => unit.superseded))
-  return { name, bytes: bytesOf(standing), compilations: standing.length, supersededBytes }
+function summaryOf(name: string, { units, statistics, supersededBytes, besideTableBytes }: Ledger): SideSummary {
+  const compilations = units.filter((unit) => unit.compilation).length
+  return { name, bytes: statistics.totalBytes, compilations, supersededBytes, besideTableBytes }
 }
 
 function methodOf({ before, after }: Pair): Compilation['method'] {

@@ -46,6 +46,7 @@ function identityOf({ entry, compilation }: Unit): string {
 }
 
 const signature = ({ entry }: Unit): string => `${parametersOf(entry.method)}`
+const packages = ({ entry }: Unit): string => entry.method.parameterPackages ?? ''
 const member = ({ entry }: Unit): string => entry.method.member
 const file = ({ entry, compilation }: Unit): string => basename((compilation ?? entry.profile)?.origin.file ?? '')
 const code = ({ compilation }: Unit): string =>
@@ -53,11 +54,12 @@ const code = ({ compilation }: Unit): string =>
 
 /** What namesakes must share to pair, the strictest first. Those that a round cannot tell apart pair in order. */
 const ROUNDS = [
-  [signature, member, file, code],
-  [signature, file, code],
-  [signature, member, file],
-  [signature, member, code],
-  [signature, code],
+  [signature, packages, member, file, code],
+  [signature, packages, file, code],
+  [signature, packages, member, file],
+  [signature, packages, member, code],
+  [signature, packages, code],
+  [signature, packages, member],
   [signature, member],
   [signature]
 ]

@@ -1,7 +1,7 @@
 import type { MethodProfile, ProfileSite } from '../../model/profile'
+import { align } from '../align'
 import { withoutRunSpecifics } from '../method-table'
 import { summarizeSite, type Share, type ShareTable, type SiteSummary } from '../profile'
-import { align } from './align'
 import type { ProfileChange } from './comparison'
 
 /** Two runs of one program stop profiling at different moments, so smaller shifts of a share are noise. */
@@ -9,11 +9,11 @@ const NOTABLE_SHIFT = 0.05
 
 export function compareProfiles(before: MethodProfile | null, after: MethodProfile | null): ProfileChange[] {
   if (!before || !after) return []
-  const sites = align(before.sites.map(identityOf), after.sites.map(identityOf)).flatMap((row) =>
-    compareSites(
-      row.before === null ? null : summarizeSite(before.sites[row.before]),
-      row.after === null ? null : summarizeSite(after.sites[row.after])
-    )
+  const [olds, news] = [before, after].map(({ sites }) =>
+    sites.map((site) => ({ ...summarizeSite(site), identity: identityOf(site) }))
+  )
+  const sites = align(olds, news, (a, b) => a.identity === b.identity).flatMap((row) =>
+    compareSites(row.before, row.after)
   )
   const counts = (['invocations', 'backedges', 'decompiles'] as const)
     .filter((count) => before[count] !== after[count] && before[count] !== null && after[count] !== null)

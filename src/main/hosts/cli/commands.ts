@@ -1,5 +1,13 @@
 import { Option } from 'commander'
-import { EXECUTION_OPTIONS, FILTER_OPTIONS, INSTRUMENT_OPTIONS, integerUpTo, limit, OUTPUT_OPTIONS } from './options'
+import {
+  EXECUTION_OPTIONS,
+  FILTER_OPTIONS,
+  INSTRUMENT_OPTIONS,
+  integerUpTo,
+  limit,
+  OUTPUT_FILE_OPTION,
+  OUTPUT_OPTIONS
+} from './options'
 import type { ExitStatus } from './terminal'
 
 export interface CommandRow {
@@ -50,7 +58,7 @@ export const COMMANDS: readonly CommandRow[] = [
       new Option('--coverage', 'lift every compilation, and print the share of ops that translate').conflicts(
         'compilation'
       ),
-      new Option('-o, --output <file>', 'write to this file')
+      OUTPUT_FILE_OPTION
     ],
     examples: ['lift dumps --method gcd -o gcd.lir', "lift dumps --method 'Workload.sum(int[])'"],
     load: async () => (await import('./lift')).lift

@@ -71,11 +71,13 @@ function compareOperands({ before, after }: Sides<Operand>, flags: Flags, focuse
   )
 }
 
-/** With a mistyped pattern, a budget could never fail. */
-function requireMatch({ before, after, methods, budget }: Comparison, { method, include }: Flags): void {
+/** With a mistyped pattern or a forgotten VM flag, a budget could never fail. */
+function requireMatch({ before, after, methods, budget }: Comparison, flags: Flags): void {
+  const { method, include } = flags
   if (before.compilations + after.compilations > 0) return
   if (method && methods.length === 0) throw new UserError(`No method of either side matches "${method}".`)
   if (budget && include) throw new UserError('No code of either side passes the filters, so the budget holds nothing.')
+  if (budget && !isActive(flags)) throw new UserError('Neither side has code, so the budget holds nothing.')
 }
 
 async function racerOf({ name, path, func: own }: Operand, other: Operand, flags: Flags): Promise<Racer> {

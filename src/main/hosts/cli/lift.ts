@@ -1,15 +1,13 @@
-import { writeFile } from 'node:fs/promises'
 import { usualCompilation } from '../../lift/callees'
 import { describeCoverage } from '../../lift/coverage'
 import { isLiftable } from '../../lift/graal-method'
 import { lift as liftCompilation, notLiftable } from '../../lift/lift'
 import { UserError } from '../../model/problem'
 import type { MethodEntry, Source, Survey } from '../../model/survey'
-import { attempt } from '../../workspace/failures'
 import { noSuchMethod } from '../../workspace/reports/no-such-method'
 import { chooseMethods } from '../../workspace/reports/sides'
 import { refuseToOverwrite } from './overwriting'
-import { printText } from './printing'
+import { printTo } from './printing'
 import { withInputs } from './reading'
 import { EXIT, tellProblems, type ExitStatus } from './terminal'
 
@@ -23,13 +21,12 @@ interface Flags {
 const MOST_LISTED = 20
 
 export async function lift(path: string, flags: Flags): Promise<ExitStatus> {
-  const { output = '-' } = flags
   await refuseToOverwrite([path], flags)
   return withInputs([path], {}, async (snapshot) => {
     if (snapshot.saved) throw new UserError(`${path} is a saved report. Lifting needs Graal's .cfg files.`)
     const entries = liftableEntries(snapshot.survey(), path, flags)
     const text = flags.coverage ? await describeCoverage(snapshot, entries) : await liftOne(snapshot, entries, flags)
-    await (output === '-' ? printText([text]) : attempt(`write ${output}`, () => writeFile(output, text)))
+    await printTo(flags.output ?? '-', [text])
     return EXIT.fine
   })
 }

@@ -76,9 +76,13 @@ export const FILTER_OPTIONS: Option[] = group('Filters (part of a name, or a glo
   new Option('--hide-libraries', 'leave out the code of the JDK, Graal and Dart')
 ])
 
+export const OUTPUT_FILE_OPTION: Option = new Option('-o, --output <file>', 'write to a file, atomically').argParser(
+  fileName
+)
+
 export const OUTPUT_OPTIONS: Option[] = group('Output:', [
   new Option('--format <format>', "by default text, or what the file's extension says").choices(FORMAT_NAMES),
-  new Option('-o, --output <file>', 'write to a file, atomically').argParser(fileName),
+  OUTPUT_FILE_OPTION,
   new Option('--table <name>', 'print one table as text, csv or md; a wrong name lists them'),
   new Option('--top <rows>', 'the most rows of any table; 0 for all').argParser(integerUpTo(1e9))
 ])

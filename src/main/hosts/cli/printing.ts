@@ -25,12 +25,16 @@ export function formatIn({ format, output = '' }: OutputFlags): FormatName {
 export async function print(subject: Subject, flags: OutputFlags): Promise<void> {
   const { output = '-', table } = flags
   const format = formatIn(flags)
-  const isStandard = STANDARD_OUTPUT.includes(output)
-  const isScreen = isStandard && format === 'text' && process.stdout.isTTY
+  const isScreen = STANDARD_OUTPUT.includes(output) && format === 'text' && process.stdout.isTTY
   const top = flags.top === 0 ? Infinity : (flags.top ?? (isScreen && !table ? TERMINAL_ROWS : undefined))
   const screen = isScreen ? { colour: hasColour(), width: process.stdout.columns || undefined } : {}
-  const pieces = await render(subject, format, { table, top, ...screen })
-  await (isStandard ? printText(pieces) : attempt(`write ${output}`, () => writeToFile(output, pieces)))
+  await printTo(output, await render(subject, format, { table, top, ...screen }))
+}
+
+export function printTo(output: string, pieces: Iterable<string>): Promise<void> {
+  return STANDARD_OUTPUT.includes(output)
+    ? printText(pieces)
+    : attempt(`write ${output}`, () => writeToFile(output, pieces))
 }
 
 /** A reader that has seen enough, as `head` does, is no failure. */

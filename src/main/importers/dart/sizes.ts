@@ -1,3 +1,4 @@
+import { bareCompilation, bareDetail, bareStatistics } from '../../analysis/bare'
 import type { Compilation, Origin } from '../../model/compilation'
 import type { Importer } from '../importer'
 import { countLines, findLine, nextLine } from '../lines'
@@ -49,16 +50,7 @@ export const dartSizes: Importer = {
     })
   },
 
-  detail: () => ({
-    architecture: 'unknown',
-    code: new Uint8Array(),
-    address: 0n,
-    spans: [],
-    blocks: [],
-    notes: [],
-    phases: [],
-    heat: null
-  })
+  detail: () => bareDetail('unknown')
 }
 
 function isLastLine(line: string): boolean {
@@ -77,29 +69,11 @@ function parseEntry(text: string): Entry | null {
 }
 
 function withoutCode({ l, c, n, s }: Entry, origin: Origin): Compilation {
-  return {
-    method: dartMethod(disassemblyName(l, c, n), c || undefined),
-    origin,
-    compiler: n.startsWith('[Stub]')
-      ? 'dart-stub'
-      : n.startsWith('[Unoptimized]')
-        ? 'dart-unoptimized'
-        : 'dart-optimized',
-    tier: null,
-    compileId: null,
-    osrBci: null,
-    architecture: 'unknown',
-    statistics: {
-      totalBytes: s,
-      instructionBytes: 0,
-      unaccountedBytes: s,
-      alignmentBytes: 0,
-      headerBytes: 0,
-      entries: []
-    },
-    instructions: null,
-    mnemonics: [],
-    edgeCounters: [],
-    weight: null
-  }
+  const method = dartMethod(disassemblyName(l, c, n), c || undefined)
+  const compiler = n.startsWith('[Stub]')
+    ? 'dart-stub'
+    : n.startsWith('[Unoptimized]')
+      ? 'dart-unoptimized'
+      : 'dart-optimized'
+  return bareCompilation(method, origin, compiler, bareStatistics(s))
 }

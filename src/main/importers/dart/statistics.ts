@@ -1,3 +1,4 @@
+import { sumBy } from '../../analysis/collections'
 import { largestFirst } from '../../analysis/measure'
 import type { Correction } from '../../model/problem'
 import type { FunctionShapes, Tally } from '../../model/statistics'
@@ -79,7 +80,7 @@ export const dartStatistics: Importer = {
 }
 
 function bytesOf(rows: readonly Tally[]): number {
-  return rows.reduce((sum, row) => sum + row.bytes, 0)
+  return sumBy(rows, (row) => row.bytes)
 }
 
 /** A negative `unaccounted` shows that bytes were counted twice. They go to the innermost span, as in our own tables. */

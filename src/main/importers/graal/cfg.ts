@@ -1,3 +1,4 @@
+import { bareDetail } from '../../analysis/bare'
 import { measure } from '../../analysis/measure'
 import type { Compilation, CompilationDetail, PhaseBlock } from '../../model/compilation'
 import { DamagedRecord, type DumpRecord, type Importer } from '../importer'
@@ -121,6 +122,5 @@ function readCode(
   flow: readonly PhaseBlock[]
 ): Omit<CompilationDetail, 'phases'> {
   const file = codeStart < 0 ? null : readHexCodeFile(record, codeStart)
-  if (file) return describeCode(file, flow)
-  return { architecture: 'unknown', code: new Uint8Array(), address: 0n, spans: [], blocks: [], notes: [], heat: null }
+  return file ? describeCode(file, flow) : bareDetail('unknown')
 }

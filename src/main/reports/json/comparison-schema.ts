@@ -46,7 +46,9 @@ const METHOD_CHANGE = sides(STANDING.nullable()).extend({
 
 const LAP = z.object({ run: RUN, instructions: COUNT.nullable(), loads: COUNT.nullable(), stores: COUNT.nullable() })
 
-export const COMPARISON = sides(z.object({ name: text, bytes: int, compilations: int, supersededBytes: int }))
+export const COMPARISON = sides(
+  z.object({ name: text, bytes: int, compilations: int, supersededBytes: int, besideTableBytes: int })
+)
   .extend({
     schemaVersion: z.literal(SCHEMA_VERSION),
     filter: FILTER,
@@ -54,7 +56,6 @@ export const COMPARISON = sides(z.object({ name: text, bytes: int, compilations:
     methods: z.array(METHOD_CHANGE),
     unchanged: int,
     ops: TALLY_CHANGES,
-    table: z.object({ bytes: sides(int), ops: TALLY_CHANGES }).nullable(),
     counters: COUNTER_CHANGES,
     races: z.array(sides(LAP)),
     budget: z

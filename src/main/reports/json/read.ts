@@ -1,4 +1,4 @@
-import { bareDetail } from '../../analysis/bare-detail'
+import { bareDetail } from '../../analysis/bare'
 import { sumBy } from '../../analysis/collections'
 import type { Compilation, CompilationDetail, Origin } from '../../model/compilation'
 import type { Method } from '../../model/method'

@@ -46,7 +46,8 @@ const METHOD = z.object({
   member: text,
   parameters: z.array(text).readonly().nullable(),
   bytecodeBytes: size.nullable(),
-  result: text.optional()
+  result: text.optional(),
+  parameterPackages: text.optional()
 }) satisfies z.ZodType<Method>
 
 const EDGE_COUNTER = z.object({

@@ -16,7 +16,7 @@ import { ratio, tabulate, type Card, type Fact, type Outline, type Table } from 
 import { describeFilter, problemTable } from './survey'
 
 export function outlineComparison(comparison: Comparison, focused: boolean): Outline {
-  const { before, after, growth, methods, table, budget } = comparison
+  const { before, after, growth, methods, budget } = comparison
   const withCode = methods.filter((change) => change.before ?? change.after)
   // Where there is code, the profiles of everything that was never compiled would bury it.
   const hasCode = before.compilations + after.compilations > 0
@@ -47,8 +47,6 @@ export function outlineComparison(comparison: Comparison, focused: boolean): Out
       tone: isMet ? 'good' : 'bad'
     })
   }
-  const tableNote =
-    table && `From Dart's own tables: ${describeGrowth(table.bytes.after - table.bytes.before, table.bytes.before)}.`
   return {
     title: `${before.name} → ${after.name}`,
     facts: hasCode || budget ? facts : [],
@@ -62,10 +60,6 @@ export function outlineComparison(comparison: Comparison, focused: boolean): Out
         total: ['total', before.bytes, after.bytes, growth, null, null, null],
         shown
       },
-      {
-        ...tallyChangeTable('program-ops', 'Change by op in the whole program', 'Op', table?.ops ?? []),
-        note: tableNote ?? undefined
-      },
       { ...profileChangeTable(telling), id: '', shown },
       { ...profileChangeTable(methods), shown: 'on-request' },
       counterChangeTable(comparison.counters),
@@ -76,9 +70,8 @@ export function outlineComparison(comparison: Comparison, focused: boolean): Out
   }
 }
 
-function notesOn({ before, after, methods, counters, ops, table, races, filter }: Comparison): string[] {
-  const isSame =
-    methods.every(({ status }) => status === 'same') && counters.length + ops.length + (table?.ops.length ?? 0) === 0
+function notesOn({ before, after, methods, counters, ops, races, filter }: Comparison): string[] {
+  const isSame = methods.every(({ status }) => status === 'same') && counters.length + ops.length === 0
   const disputed = races.filter(({ before, after }) => disagree(before.run, after.run)).length
   const notes = [
     isSame && 'No change.',
@@ -86,7 +79,10 @@ function notesOn({ before, after, methods, counters, ops, table, races, filter }
     ...describeFilter(filter),
     before.supersededBytes + after.supersededBytes > 0 &&
       'Where a method was compiled again at one tier, its last compilation stands for it. That leaves out ' +
-        `${count(before.supersededBytes)} bytes before and ${count(after.supersededBytes)} after.`
+        `${count(before.supersededBytes)} bytes before and ${count(after.supersededBytes)} after.`,
+    before.besideTableBytes + after.besideTableBytes > 0 &&
+      "Dart's tables give the totals. The JIT's code beside them is left out: " +
+        `${count(before.besideTableBytes)} bytes before and ${count(after.besideTableBytes)} after. Compare its files by themselves.`
   ]
   return notes.filter((note) => note !== false)
 }

@@ -118,8 +118,15 @@ export function counterTable(counters: readonly (Counter & { origin?: string })[
   ])
 }
 
-export function correctionTable(corrections: readonly (Correction & { at?: number })[]): Table {
+type PlacedCorrection = Correction & { method?: string; at?: number }
+
+export function correctionsIn({ sites }: MethodProfile): PlacedCorrection[] {
+  return sites.flatMap(({ at, corrections = [] }) => corrections.map((each) => ({ ...each, at })))
+}
+
+export function correctionTable(corrections: readonly PlacedCorrection[]): Table {
   return tabulate({ id: 'corrections', title: 'Corrections to what the VM printed' }, corrections, [
+    ['Method', 'text', (correction) => correction.method],
     ['At', 'id', (correction) => correction.at],
     ['Subject', 'text', (correction) => correction.subject],
     ['Printed', 'text', (correction) => correction.printed],

@@ -1,14 +1,12 @@
 import { dirname, sep } from 'node:path'
-import { variantOf } from '../../analysis/variant'
 import { rankEstimates } from '../../analysis/estimate'
 import type { Filter } from '../../analysis/filter'
 import { findingsOf, type Findings } from '../../analysis/findings/findings'
-import { Listing } from '../../analysis/listing'
 import { sumTallies, totalStatistics, type Totals } from '../../analysis/statistics'
-import type { Compilation, CompilationDetail } from '../../model/compilation'
+import type { Compilation } from '../../model/compilation'
 import type { Problem } from '../../model/problem'
 import type { MethodEntry } from '../../model/survey'
-import { count, quantity } from '../cells'
+import { count } from '../cells'
 import { profilesOf, type Report } from '../report'
 import {
   compiledOf,
@@ -21,13 +19,14 @@ import {
 } from './code-tables'
 import { estimateBreakdownTables, estimateTable } from './estimate-tables'
 import { findingTable } from './finding-table'
+import { methodCard } from './method-card'
 import { tabulate, type Card, type Fact, type Outline, type Table } from './outline'
 import {
+  correctionsIn,
   correctionTable,
   counterGroupTables,
   counterTable,
   decisionTable,
-  methodSiteTable,
   profileTable,
   siteTable,
   trapTable
@@ -94,14 +93,23 @@ export function outlineSurvey({ survey, filter, details }: Report): Outline {
         'in-html'
       ),
       sourceTable(totals),
-      correctionTable(totals.corrections),
+      { ...correctionTable(totals.corrections), id: '' },
+      {
+        ...correctionTable([
+          ...totals.corrections,
+          ...profiles.flatMap((profile) =>
+            correctionsIn(profile).map((each) => ({ ...each, method: profile.method.name }))
+          )
+        ]),
+        shown: 'on-request'
+      },
       problemTable(survey.problems)
     ],
     mainTables: ['methods', 'ops', 'counters', 'sites', 'profiles'],
     cards: carded.map(
       ({ entry, compilation }) =>
         (): Card =>
-          cardOf(entry, compilation, compilation && details.get(compilation))
+          methodCard(entry, compilation, compilation && details.get(compilation))
     )
   }
 }
@@ -170,56 +178,5 @@ export function problemTable(problems: readonly Problem[]): Table {
     ['Line', 'id', (problem) => problem.line],
     ['Severity', 'text', (problem) => problem.severity],
     ['Message', 'text', (problem) => problem.message]
-  ])
-}
-
-function cardOf(entry: MethodEntry, compilation?: Compilation, detail?: CompilationDetail): Card {
-  const { profile, profileMatch } = entry
-  const isOwn = ({ compileId }: { compileId: number }): boolean => !compilation || compileId === compilation.compileId
-  const summary = [
-    compilation && [variantOf(compilation), compilation.compileId].join(' #').replace(/ #$/, ''),
-    compilation && quantity(compilation.statistics.totalBytes, 'byte'),
-    compilation?.instructions && quantity(compilation.instructions, 'instruction'),
-    compilation?.weight?.basis === 'estimated' &&
-      `an estimated ${compilation.weight.instructions.toFixed(1)} executed per call`,
-    profile && `${quantity(profile.invocations, 'invocation')}, ${quantity(profile.backedges, 'back edge')}`,
-    profileMatch === 'attached' && 'profile from another run',
-    profileMatch === 'ambiguous' && `${entry.candidates.length} profiles could be its own`
-  ]
-  const counters = tabulate({ id: '', title: 'Counters' }, entry.counters, [
-    ['Group', 'text', (counter) => counter.group],
-    ['Value', 'count', (counter) => counter.value]
-  ])
-  return {
-    title: entry.method.name,
-    summary: summary.filter(Boolean).join(' · '),
-    left: compilation
-      ? [opTable(compilation.statistics), ...estimateBreakdownTables([{ entry, compilation, detail }], 'card')]
-      : [],
-    right: [
-      ...(profile ? [methodSiteTable(profile)] : []),
-      correctionTable(
-        profile?.sites.flatMap(({ at, corrections = [] }) => corrections.map((each) => ({ ...each, at }))) ?? []
-      ),
-      decisionTable(entry.decisions.filter(isOwn)),
-      trapTable(entry.traps.filter(isOwn)),
-      counters,
-      ...(detail ? [listingTable(detail)] : [])
-    ]
-  }
-}
-
-function listingTable(detail: CompilationDetail): Table {
-  const rows = new Listing(detail, { notes: false }).rows()
-  const ops = new Map(rows.filter(({ kind }) => kind === 'op').map(({ start, text }) => [start, text]))
-  const labels = new Map(rows.filter(({ kind }) => kind === 'label').map(({ start, text }) => [start, `${text}:`]))
-  const instructions = rows.filter(({ hex }) => hex !== '')
-  return tabulate({ id: '', title: 'Machine code', shown: 'in-html' }, instructions, [
-    ['Offset', 'id', (row) => row.start],
-    ['Label', 'text', (row) => labels.get(row.start)],
-    ['Instruction', 'text', (row) => row.text],
-    ['Op', 'text', (row) => ops.get(row.start)],
-    ['Executed', 'count', (row) => (detail.heat?.basis === 'measured' ? row.times : null)],
-    ['Est. per call', 'average', (row) => (detail.heat?.basis === 'estimated' ? row.times : null)]
   ])
 }

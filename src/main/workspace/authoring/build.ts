@@ -1,4 +1,4 @@
-import { bareDetail } from '../../analysis/bare-detail'
+import { bareDetail } from '../../analysis/bare'
 import { join } from '../../analysis/join'
 import { emptyContents, type Contents } from '../../model/contents'
 import type { PatchRecord } from '../../model/patch'

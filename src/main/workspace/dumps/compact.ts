@@ -1,3 +1,4 @@
+import { areDescribedAlike } from '../../analysis/method-table'
 import type { Contents } from '../../model/contents'
 import type { Method } from '../../model/method'
 import type { Tally } from '../../model/statistics'
@@ -50,9 +51,10 @@ export class Compactor {
     method.holder = this.text(method.holder)
     method.member = this.text(method.member)
     if (method.result) method.result = this.text(method.result)
+    method.parameterPackages &&= this.text(method.parameterPackages)
     method.parameters &&= share(this.parameterLists, method.parameters.join(), method.parameters)
     const namesake = share(this.methods, method.name, method)
-    return namesake.bytecodeBytes === method.bytecodeBytes && namesake.result === method.result ? namesake : method
+    return areDescribedAlike(namesake, method) ? namesake : method
   }
 
   private readonly tally = (tally: Tally): Tally => {

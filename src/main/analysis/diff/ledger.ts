@@ -1,0 +1,79 @@
+import { dirname } from 'node:path'
+import type { Method } from '../../model/method'
+import type { CodeStatistics } from '../../model/statistics'
+import type { Survey } from '../../model/survey'
+import { bareCompilation, bareEntry, bareStatistics } from '../bare'
+import { sumBy } from '../collections'
+import { distinctTables, sumStatistics } from '../statistics'
+import type { Sides } from './comparison'
+import { unitsOf, type Unit } from './pairing'
+
+/** What counts on one side of a comparison. The bytes of the units add up to those of the statistics. */
+export interface Ledger {
+  units: Unit[]
+  statistics: CodeStatistics
+  supersededBytes: number
+  besideTableBytes: number
+}
+
+/** Where both sides have Dart's whole-program table, it gives the totals, as it does in a report. */
+export function ledgersOf(surveys: Sides<Survey>): Sides<Ledger> {
+  const haveTables = surveys.before.tables.length > 0 && surveys.after.tables.length > 0
+  return { before: ledgerOf(surveys.before, haveTables), after: ledgerOf(surveys.after, haveTables) }
+}
+
+function ledgerOf(survey: Survey, prefersTables: boolean): Ledger {
+  const all = unitsOf(survey)
+  const tables = distinctTables(survey)
+  const folders = new Set(tables.map(({ file }) => dirname(file)))
+  const isCovered = ({ compilation }: Unit): boolean =>
+    compilation?.method.language === 'dart' && folders.has(dirname(compilation.origin.file))
+  const covered = all.filter(isCovered)
+  if (tables.length === 0 || (covered.length > 0 && !prefersTables)) return plainLedger(all)
+
+  // The methods of the table's own run break it down. A JIT's beside them are other code for the same functions.
+  const own = covered.filter(({ entry }) => tables.some(({ run }) => run === entry.run))
+  const items = own.length > 0 ? own : covered
+  const table = sumStatistics(tables.map(({ statistics }) => statistics))
+  const rest =
+    items.length > 0
+      ? tableUnit('(rest of the program)', tables[0], bareStatistics(table.totalBytes - bytesOf(items)))
+      : tableUnit('(whole program)', tables[0], table)
+  const others = plainLedger(all.filter((unit) => !isCovered(unit)))
+  return {
+    units: [...others.units, ...items, rest],
+    statistics: sumStatistics([others.statistics, table]),
+    supersededBytes: others.supersededBytes,
+    besideTableBytes: bytesOf(covered) - bytesOf(items)
+  }
+}
+
+function plainLedger(units: Unit[]): Ledger {
+  const superseded = units.flatMap((unit) => unit.superseded)
+  return {
+    units,
+    statistics: sumStatistics(units.flatMap(({ compilation }) => compilation?.statistics ?? [])),
+    supersededBytes: sumBy(superseded, ({ statistics }) => statistics.totalBytes),
+    besideTableBytes: 0
+  }
+}
+
+function bytesOf(units: readonly Unit[]): number {
+  return sumBy(units, ({ compilation }) => compilation?.statistics.totalBytes ?? 0)
+}
+
+/** The bytes of a table that no method explains take part as if they were one. */
+function tableUnit(name: string, { file, run }: Survey['tables'][number], statistics: CodeStatistics): Unit {
+  const method: Method = {
+    name,
+    language: 'other',
+    package: '',
+    holder: '',
+    member: 'table',
+    parameters: null,
+    bytecodeBytes: null
+  }
+  const origin = { file, format: 'table', line: 1, startByte: 0, endByte: 0 }
+  const compilation = bareCompilation(method, origin, 'table', statistics)
+  return { entry: { ...bareEntry(file, method, run), compilations: [compilation] }, compilation, superseded: [] }
+}

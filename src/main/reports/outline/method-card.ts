@@ -1,0 +1,59 @@
+import { Listing } from '../../analysis/listing'
+import { variantOf } from '../../analysis/variant'
+import type { Compilation, CompilationDetail } from '../../model/compilation'
+import type { MethodEntry } from '../../model/survey'
+import { quantity } from '../cells'
+import { opTable } from './code-tables'
+import { estimateBreakdownTables } from './estimate-tables'
+import { tabulate, type Card, type Table } from './outline'
+import { correctionsIn, correctionTable, decisionTable, methodSiteTable, trapTable } from './profile-tables'
+
+/** One compilation with its method's profile, or a profile alone. */
+export function methodCard(entry: MethodEntry, compilation?: Compilation, detail?: CompilationDetail): Card {
+  const { profile, profileMatch } = entry
+  const isOwn = ({ compileId }: { compileId: number }): boolean => !compilation || compileId === compilation.compileId
+  const summary = [
+    compilation && [variantOf(compilation), compilation.compileId].join(' #').replace(/ #$/, ''),
+    compilation && quantity(compilation.statistics.totalBytes, 'byte'),
+    compilation?.instructions && quantity(compilation.instructions, 'instruction'),
+    compilation?.weight?.basis === 'estimated' &&
+      `an estimated ${compilation.weight.instructions.toFixed(1)} executed per call`,
+    profile && `${quantity(profile.invocations, 'invocation')}, ${quantity(profile.backedges, 'back edge')}`,
+    profileMatch === 'attached' && 'profile from another run',
+    profileMatch === 'ambiguous' && `${entry.candidates.length} profiles could be its own`
+  ]
+  const counters = tabulate({ id: '', title: 'Counters' }, entry.counters, [
+    ['Group', 'text', (counter) => counter.group],
+    ['Value', 'count', (counter) => counter.value]
+  ])
+  return {
+    title: entry.method.name,
+    summary: summary.filter(Boolean).join(' · '),
+    left: compilation
+      ? [opTable(compilation.statistics), ...estimateBreakdownTables([{ entry, compilation, detail }], 'card')]
+      : [],
+    right: [
+      ...(profile ? [methodSiteTable(profile)] : []),
+      correctionTable(profile ? correctionsIn(profile) : []),
+      decisionTable(entry.decisions.filter(isOwn)),
+      trapTable(entry.traps.filter(isOwn)),
+      counters,
+      ...(detail ? [listingTable(detail)] : [])
+    ]
+  }
+}
+
+function listingTable(detail: CompilationDetail): Table {
+  const rows = new Listing(detail, { notes: false }).rows()
+  const ops = new Map(rows.filter(({ kind }) => kind === 'op').map(({ start, text }) => [start, text]))
+  const labels = new Map(rows.filter(({ kind }) => kind === 'label').map(({ start, text }) => [start, `${text}:`]))
+  const instructions = rows.filter(({ hex }) => hex !== '')
+  return tabulate({ id: '', title: 'Machine code', shown: 'in-html' }, instructions, [
+    ['Offset', 'id', (row) => row.start],
+    ['Label', 'text', (row) => labels.get(row.start)],
+    ['Instruction', 'text', (row) => row.text],
+    ['Op', 'text', (row) => ops.get(row.start)],
+    ['Executed', 'count', (row) => (detail.heat?.basis === 'measured' ? row.times : null)],
+    ['Est. per call', 'average', (row) => (detail.heat?.basis === 'estimated' ? row.times : null)]
+  ])
+}
