@@ -1,9 +1,9 @@
-import { existsSync, readdirSync, statSync, writeFileSync } from 'node:fs'
+import { readdirSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { loadDetail, readContents } from '../../src/main/importers'
 import type { Compilation } from '../../src/main/model/compilation'
 import { WorkerReaders } from '../../src/main/workspace/dumps/readers'
-import { type Benchmark, CLI, median, milliseconds, type Row, timeProcesses } from './measure.ts'
+import { type Benchmark, CLI, largeCorpus, median, milliseconds, type Row, timeProcesses } from './measure.ts'
 
 const RUNS = 3
 const MEMORY_BAR_MEGABYTES = 600
@@ -79,12 +79,8 @@ async function openMethods(name: string, compilations: Compilation[]): Promise<R
 }
 
 export const benchmark: Benchmark = async function* (scratch) {
-  const large = process.env.LIRSCOPE_LARGE
-  if (!large || !existsSync(join(large, 'graal11'))) {
-    console.error('The dump benchmarks need large dumps. Make them with `../shared/corpus/generate.sh large DIR`,')
-    console.error('and set LIRSCOPE_LARGE=DIR.')
-    return
-  }
+  const large = largeCorpus()
+  if (!large) return
   const graal = join(large, 'graal11')
   const files = readdirSync(graal).map((name) => join(graal, name))
   yield* besideReadline(graal, files)

@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 
 export const ROOT = join(import.meta.dirname, '../..')
@@ -18,6 +19,14 @@ export interface Row {
 
 /** `scratch` is an empty folder, removed afterwards. */
 export type Benchmark = (scratch: string) => AsyncIterable<Row>
+
+/** Says how to make it, if it is missing. */
+export function largeCorpus() {
+  const folder = process.env.LIRSCOPE_LARGE
+  if (folder && existsSync(join(folder, 'graal11'))) return folder
+  console.error('Left out the rows on dumps. Run `../shared/corpus/generate.sh large DIR`, and set LIRSCOPE_LARGE=DIR.')
+  return null
+}
 
 export const median = (values: number[]) => [...values].sort((a, b) => a - b)[values.length >> 1]
 

@@ -1,5 +1,7 @@
 // The same generated program in LIR and in C: one statement for each op.
 
+import { Random } from '../support/random.ts'
+
 const BINARY = { add: '+', sub: '-', mul: '*', and: '&', or: '|', xor: '^' }
 const SHIFTS = { shl: '<<', sar: '>>' }
 const CONDITIONS = { lt: '<', gt: '>', eq: '==', ne: '!=' }
@@ -15,9 +17,9 @@ export interface Shape {
 
 /** Functions of arithmetic, forward branches, loops and calls, over more variables than stay in registers at a call. */
 export function generateProgram({ functions, blocks, ops }: Shape) {
-  let state = 1
-  const below = (bound: number) => (state = (state * 48271) % 0x7fffffff) % bound
-  const pick = (table: Record<string, string>) => Object.entries(table)[below(Object.keys(table).length)]
+  const random = new Random(1)
+  const below = (bound: number) => random.below(bound)
+  const pick = (table: Record<string, string>) => random.pick(Object.entries(table))
   const variable = () => `v${below(VARIABLES)}`
   const lir: string[] = []
   const c: string[] = []

@@ -7,7 +7,7 @@ import { DumpIndex } from '../../src/main/workspace/dumps/dump-index'
 import type { ListQuery } from '../../src/main/workspace/dumps/method-rows'
 import { dumpsService } from '../../src/main/workspace/dumps/service'
 import { Workspace } from '../../src/main/workspace/workspace'
-import { type Benchmark, CLI, median, milliseconds, type Row, timeProcesses } from './measure.ts'
+import { type Benchmark, CLI, largeCorpus, median, milliseconds, type Row, timeProcesses } from './measure.ts'
 
 const APPENDED_METHODS = 100
 const APPENDS = 5
@@ -18,8 +18,8 @@ const GROWTH_BAR = 12
 const RESPONSIVE_MILLISECONDS = 200
 
 export const benchmark: Benchmark = async function* (scratch) {
-  const large = process.env.LIRSCOPE_LARGE
-  if (!large) throw new Error('Set LIRSCOPE_LARGE to a folder made by ../shared/corpus/generate.sh large.')
+  const large = largeCorpus()
+  if (!large) return
   const log = readFileSync(join(large, 'hotspot21/assembly.log'), 'latin1')
   // The last piece runs on into the method data.
   const records = log.split(/^(?=Compiled method )/m).slice(1, -1)

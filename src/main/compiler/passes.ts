@@ -23,7 +23,7 @@ export interface Pass {
 }
 
 /** In order: each relies on those above it. */
-export const PASSES: readonly Pass[] = [
+const PASSES: readonly Pass[] = [
   { name: 'expand-snippets', run: (graph, context) => new Builder(graph, context).build() },
   { name: 'fold-constants', run: foldConstants },
   { name: 'remove-null-checks', run: removeNullChecks },

@@ -16,7 +16,7 @@ export const HEADER_BYTES = 16
 export const FIELD_BYTES = 8
 
 /** The heap's next free byte is always a multiple of this. */
-export const OBJECT_ALIGNMENT = 8
+const OBJECT_ALIGNMENT = 8
 
 export const MAX_ARRAY_LENGTH = 2 ** 31 - 1
 

@@ -142,14 +142,14 @@ export function printSignature({ parameters, result }: Signature): string {
   return `(${parameters.join(', ')})${result ? ` -> ${result}` : ''}`
 }
 
-export function printHeader(func: Func): string {
+function printHeader(func: Func): string {
   const { parameters, result } = func.signature
   const list = parameters.map((type, index) => `${func.registers[index].name}: ${type}`).join(', ')
   return `${func.kind} ${func.name}(${list})${result ? ` -> ${result}` : ''}`
 }
 
 /** The first definition of each register has its type written. */
-export function printFunction(func: Func): string {
+function printFunction(func: Func): string {
   const typed = new Set<Register>(func.registers.slice(0, func.signature.parameters.length))
   const operandText = (operand: Operand, isResult: boolean): string => {
     if (!isResult || operand.kind !== 'register' || typed.has(operand)) return printOperand(operand)

@@ -37,7 +37,7 @@ const GROUPS: readonly Category[] = [
 export const CATEGORY_GROUPS: readonly string[] = GROUPS.map((group) => group.name)
 
 /** Every name that `parseCategory` accepts, the groups first. */
-export const CATEGORY_NAMES: readonly string[] = [...new Set([...CATEGORY_GROUPS, ...MNEMONICS])].filter(
+const CATEGORY_NAMES: readonly string[] = [...new Set([...CATEGORY_GROUPS, ...MNEMONICS])].filter(
   (name) => name !== INVALID_MNEMONIC
 )
 

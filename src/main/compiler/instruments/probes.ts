@@ -12,7 +12,7 @@ export interface SourceEdge {
 }
 
 /** A table by source edge. */
-export class EdgeTable<T> {
+class EdgeTable<T> {
   readonly entries: (SourceEdge & { value: T })[] = []
   private readonly byBlock = new Map<SourceBlock, T[]>()
 

@@ -19,7 +19,7 @@ function isLocal({ kind }: Mention): boolean {
 }
 
 /** Every mention of the same thing. All methods of one name are one thing, since they override each other. */
-export function occurrencesOf(document: Document, { section, mention: wanted }: Occurrence): Occurrence[] {
+function occurrencesOf(document: Document, { section, mention: wanted }: Occurrence): Occurrence[] {
   const declarer = ({ kind, owner, name }: Mention): Class | undefined =>
     kind === 'field' ? declarerOf(document.declarations.classes.get(owner!), name) : undefined
   const mayMention = (other: Section): boolean => wanted.kind === 'counter' || other.text.includes(wanted.name)

@@ -109,7 +109,7 @@ export function move(emitter: Emitter, type: Type, to: Place, from: Place): void
   }
 }
 
-export function moveConstant(emitter: Emitter, to: Place, value: Constant | Reference, keepFlags = false): void {
+function moveConstant(emitter: Emitter, to: Place, value: Constant | Reference, keepFlags = false): void {
   const bits = value.kind === 'constant' ? bitsOfConstant(value) : null
   if (typeof to !== 'number' && bits !== null && fitsImmediate(bits)) {
     emitter.emit(STORE_IMMEDIATE[value.type], to, NOWHERE, bits)
