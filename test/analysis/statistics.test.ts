@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs'
+import { gzipSync } from 'node:zlib'
 import { describe, expect, test } from 'vitest'
 import { filterSurvey } from '../../src/main/analysis/filter.ts'
 import { join } from '../../src/main/analysis/join.ts'
 import { shapeOf, totalStatistics } from '../../src/main/analysis/statistics.ts'
 import { readContents } from '../../src/main/importers/index.ts'
+import { folderWith } from '../support/dumps.ts'
 import { compiled } from '../support/surveys.ts'
 
 const DART = 'test/fixtures/dart'
@@ -19,6 +21,13 @@ describe('totals', () => {
     expect(statistics.totalBytes).toBe(tableBytes)
     expect(source).toBe(`the table in ${files[0]}`)
     expect(others.map((other) => other.source.split(' ').at(-1)).sort()).toEqual(files.slice(1).sort())
+  })
+
+  test('a copy of the table beside it adds nothing', async () => {
+    const text = readFileSync(`${DART}/stats.txt`)
+    const folder = folderWith({ 'stats.txt': text, 'stats.txt.gz': gzipSync(text) })
+    const { statistics } = totalStatistics(await read(`${folder}/stats.txt`, `${folder}/stats.txt.gz`))
+    expect(statistics.totalBytes).toBe(tableBytes)
   })
 
   test('other code adds to the table', async () => {

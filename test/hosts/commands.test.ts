@@ -4,15 +4,12 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { CAN_RUN_NATIVELY } from '../../src/main/runtime/native.ts'
 import { lirscope, lirscopeJson } from '../support/command-line.ts'
 import { folderWith } from '../support/dumps.ts'
+import { func, lir } from './lir-files.ts'
 
 const GCD = 'resources/examples/gcd.lir'
 const CHECKS = 'resources/examples/checks.lir'
 const COUNTERS = 'test/fixtures/graal/counters.csv'
 const DUMP = 'resources/sample-dump'
-
-const lir = (text: string | Buffer) => join(folderWith({ 'f.lir': text }), 'f.lir')
-const func = (name: string, ...ops: string[]) =>
-  `func ${name}(a: i64) -> i64 {\nentry:\n${ops.join('\n')}\n  return a\n}\n`
 
 describe('run', () => {
   test('counts per function, block, op and line, or says that this needs native code', async () => {
@@ -214,6 +211,18 @@ describe('report', () => {
     expect((await lirscope('report', GCD, '--table', 'none', '-o', file)).stderr).toContain('ops, methods')
     expect(readFileSync(file, 'utf8')).toBe('earlier')
   })
+
+  test('the table of corrections names the method and the bytecode of each', async () => {
+    const { stdout } = await lirscope('report', 'test/fixtures/hotspot', '--table', 'corrections', '--format', 'csv')
+    expect(stdout).toMatch(/^demo\.Workload\.classify\(Object\),1,count,4294\d+,-\d+,/m)
+  })
+
+  test('a report on several runs says which each method is from', async () => {
+    const cfg = readFileSync('test/fixtures/graal/gcd.cfg')
+    const folder = folderWith({ 'old/dumps/gcd.cfg': cfg, 'new/dumps/gcd.cfg': cfg })
+    const { stdout } = await lirscope('report', folder, '--table', 'methods')
+    expect(stdout).toMatch(/Run\n.*gcd.* {2}new.dumps\n.*gcd.* {2}old.dumps\n/)
+  })
 })
 
 describe('asm', () => {
@@ -228,70 +237,6 @@ describe('asm', () => {
     const passes = stderr.match(/(?<=^ {2}).+/gm)!
     expect([status, passes.includes('allocate')]).toEqual([2, true])
     for (const pass of passes) expect((await lirscope('asm', GCD, '--after', pass)).stdout).toContain(' = rem ')
-  })
-})
-
-describe('diff', () => {
-  const original = func('f', '  a = add a, 2') + func('g')
-
-  test('a changed constant is one changed line, though no size changed', async () => {
-    const { growth, methods } = await lirscopeJson('diff', lir(original), lir(func('f', '  a = add a, 3') + func('g')))
-    expect([growth, methods.length]).toEqual([0, 1])
-    expect(methods[0].code.filter(({ status }) => status !== 'same')).toHaveLength(1)
-  })
-
-  test('a function that only moved, with its callee and its pool slots, is no change', async () => {
-    const text = `class A { }\n${func('f', '  o = new A', '  a = call g(a)')}`
-    const moved = `class Z { }\n${func('z', '  o = new Z', '  a = call z(a)')}${func('g')}${text}`
-    const { methods } = await lirscopeJson('diff', lir(text + func('g')), lir(moved))
-    expect(methods.map(({ method, status }) => `${method} ${status}`)).toEqual(['z added'])
-  })
-
-  test('a call of another function is a change', async () => {
-    const calling = (callee) => lir(func('f', `  a = call ${callee}(a)`) + func('g') + func('h'))
-    expect((await lirscopeJson('diff', calling('g'), calling('h'))).methods).toMatchObject([{ method: 'f', growth: 0 }])
-  })
-
-  test('a budget exits 1 and names the culprit, unless a filter leaves it out', async () => {
-    const [before, grown] = [original, original.replace('2', '2\n  a = mul a, a')].map(lir)
-    const { status, stdout, stderr } = await lirscope('diff', before, grown, '--max-growth', '2%')
-    expect([status, stdout.includes('exceeded')]).toEqual([1, true])
-    expect(stderr).toMatch(/Over budget: the total .*\n +\+4 +f\n$/)
-    expect((await lirscope('diff', before, grown, '--max-growth', '2%', '--exclude', 'f')).status).toBe(0)
-    expect((await lirscope('diff', grown, before, '--max-growth', '0')).status).toBe(0)
-  })
-
-  test('a budget per method names the compiler, since a method has several', async () => {
-    const { status, stderr } = await lirscope('diff', GCD, DUMP, '--max-method-growth', '200')
-    expect([status, stderr]).toEqual([1, expect.stringContaining('mega(Workload$Shape) [graal] changed by +241 bytes')])
-  })
-
-  test('warns of a baseline that was saved with other filters', async () => {
-    const [file, baseline] = [lir(original), join(folderWith(), 'baseline.json')]
-    await lirscope('report', file, '--include', 'f', '-o', baseline)
-    expect((await lirscope('diff', baseline, file)).stderr).toContain(`${baseline} was saved with other filters`)
-    expect((await lirscope('diff', baseline, file, '--include', 'f')).stderr).toBe('')
-  })
-
-  test('says what it was filtered by, and when two results differ', async () => {
-    const file = lir(original)
-    expect((await lirscope('diff', file, file, '--exclude', 'g')).stdout).toContain('Filtered: excluding g.')
-    expect((await lirscope('diff', `${file}#f`, `${file}#g`, '-1')).stdout).toContain('results differ in 1 of 1 run.')
-    expect((await lirscope('diff', `${file}#f`, `${file}#f`, '-1')).stdout).not.toContain('results differ')
-  })
-
-  test('two functions run only when asked, on the same arguments', async () => {
-    const sides = [`${CHECKS}#walk`, `${CHECKS}#display`]
-    expect((await lirscopeJson('diff', ...sides)).races).toEqual([])
-    const { races } = await lirscopeJson('diff', ...sides, 'Terrier{}')
-    // Each loads the class and its return address; walk also two parents, and display one ancestor.
-    const [walk, display] = CAN_RUN_NATIVELY ? [4, 3] : [null, null]
-    expect(races).toMatchObject([
-      {
-        before: { run: { call: 'walk(Terrier{})', result: '1' }, loads: walk },
-        after: { run: { result: '1' }, loads: display }
-      }
-    ])
   })
 })
 
@@ -357,9 +302,4 @@ test('--help has examples, and --version that of the package', async () => {
     stdout: expect.stringContaining('  lirscope diff ')
   })
   expect((await lirscope('--version')).stdout).toBe(`${JSON.parse(readFileSync('package.json', 'utf8')).version}\n`)
-})
-
-test('the table of corrections names the method and the bytecode of each', async () => {
-  const { stdout } = await lirscope('report', 'test/fixtures/hotspot', '--table', 'corrections', '--format', 'csv')
-  expect(stdout).toMatch(/^demo\.Workload\.classify\(Object\),1,count,4294\d+,-\d+,/m)
 })

@@ -28,7 +28,7 @@ const VARIANTS: Record<string, (text: string) => string | Buffer> = {
   'a title': (text) => `Größen, second run\n\n${text}`,
   'blank lines around it': (text) => `\n\n${text}\n\n`,
   'the times of a build server': (text) =>
-    `\ufeffRun\nit\n${text}`.replace(/(?<=^\ufeff|\n)/g, '2025-01-31T12:00:00.1234567Z '),
+    `\ufeffCheck out\nBuild\nRun\n${text}`.replace(/(?<=^\ufeff|\n)/g, '2025-01-31T12:00:00.1234567Z '),
   'no last line end': (text) => text.trimEnd(),
   'no trailing spaces': (text) => text.replace(/ +$/gm, '')
 }

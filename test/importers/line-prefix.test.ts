@@ -2,6 +2,7 @@ import { Readable } from 'node:stream'
 import { text } from 'node:stream/consumers'
 import { expect, test } from 'vitest'
 import { withoutPrefix } from '../../src/main/importers/line-prefix'
+import { fixtureText, importText } from '../support/import-text'
 
 const LOG = `Größe\n\n  indented\r\n${'long '.repeat(60)}\n12:00:00 is the time\nlast`
 
@@ -33,4 +34,9 @@ test.each([
 test('leaves a log alone in which only the program stamps its lines', async () => {
   const log = `12:00:00 started\n${LOG}`
   expect(await strip(log)).toBe(log)
+})
+
+test('profiles behind a prefix that is not known come with a warning', async () => {
+  const { problems } = await importText(fixtureText('hotspot/types.log').replace(/^/gm, 'vm says: '))
+  expect(problems[0].message).toContain('If its lines have a prefix')
 })

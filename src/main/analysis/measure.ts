@@ -2,6 +2,7 @@ import type { Compilation, CompilationDetail, EdgeCounter, Span } from '../model
 import type { CodeStatistics, Tally } from '../model/statistics'
 import { isX86, walk, type ByteRange } from '../x64/decoder'
 import { edgeCounterAt } from '../x64/patterns'
+import { compareText } from './collections'
 import { MnemonicCounter } from './mnemonic-counter'
 import { Scales } from './weight'
 
@@ -94,9 +95,5 @@ export function tallySpans(spans: readonly Span[], codeBytes: number): CodeStati
 
 /** The order of a statistics table. */
 export function largestFirst(a: Tally, b: Tally): number {
-  return b.bytes - a.bytes || compareNames(a, b)
-}
-
-function compareNames(a: Tally, b: Tally): number {
-  return a.name < b.name ? -1 : Number(a.name > b.name)
+  return b.bytes - a.bytes || compareText(a.name, b.name)
 }

@@ -46,9 +46,9 @@ export function totalStatistics(survey: Survey): Totals {
   }
 }
 
-/** A run may hold the same table twice, as a file and as its compressed copy. */
+/** A folder may hold the same table twice, as a file and as its compressed copy. */
 export function distinctTables(survey: Survey): Table[] {
-  const copies = groupBy(survey.tables, (table) => JSON.stringify([table.run, table.statistics]))
+  const copies = groupBy(survey.tables, (table) => JSON.stringify([dirname(table.file), table.statistics]))
   return [...copies.values()].map(([first]) => first)
 }
 

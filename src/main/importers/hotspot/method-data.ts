@@ -62,6 +62,12 @@ export const hotspotMethodData: Importer = {
     if (invocations === null || backedges === null) {
       throw new DamagedRecord(`Skipped the profile of '${method.name}', whose counters are damaged.`)
     }
+    if (mdoSize >= 0 && bytecodeBytes === null && text.search(BYTECODE) < 0) {
+      record.warn(
+        record.origin.line,
+        `The profile of '${method.name}' may lack sites: its bytecodes cannot be read. If its lines have a prefix, remove it.`
+      )
+    }
     const decompiles = counter(header, 'decompile_count')
     const sites = parseSites(record, text, method)
     contents.profiles.push({ method, origin: record.origin, invocations, backedges, decompiles, sites })

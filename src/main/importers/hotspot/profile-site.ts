@@ -1,3 +1,4 @@
+import { sumBy } from '../../analysis/collections'
 import type { Correction } from '../../model/problem'
 import type { ProfileRow, ProfileSite } from '../../model/profile'
 import { javaClassName, parseJavaMethod, unescapeJava } from '../java-names'
@@ -153,7 +154,7 @@ function correctRatios(rows: readonly PrintedRow[], total: number, reason: strin
 }
 
 function sum(rows: readonly ProfileRow[]): number {
-  return rows.reduce((total, { count }) => total + count, 0)
+  return sumBy(rows, ({ count }) => count)
 }
 
 function className(name: string | undefined, primitive: string, dimensions: string): string {

@@ -7,6 +7,7 @@ import type { Compilation } from '../../model/compilation'
 import type { CodeStatistics, Tally } from '../../model/statistics'
 import type { MethodEntry, Survey } from '../../model/survey'
 import { ratio, tabulate, type Table } from './outline'
+import { runNamer } from './run-names'
 
 export interface Compiled {
   entry: MethodEntry
@@ -39,6 +40,7 @@ export function opTable(statistics: CodeStatistics): Table {
 
 export function methodTable(compiled: readonly Compiled[]): Table {
   const bytes = sumBy(compiled, ({ compilation }) => compilation.statistics.totalBytes)
+  const nameOf = runNamer(compiled.map(({ entry }) => entry.run))
   const weighed = ({ weight }: Compilation, basis: string): number | null =>
     weight?.basis === basis ? weight.instructions : null
   return tabulate({ id: 'methods', title: 'Methods', chart: 'Bytes' }, compiled, [
@@ -51,7 +53,8 @@ export function methodTable(compiled: readonly Compiled[]): Table {
     ['Executed', 'count', ({ compilation }) => weighed(compilation, 'measured')],
     ['Est. per call', 'average', ({ compilation }) => weighed(compilation, 'estimated')],
     ['Invocations', 'count', ({ entry }) => entry.profile?.invocations],
-    ['Profile', 'text', ({ entry }) => remarkOn(entry)]
+    ['Profile', 'text', ({ entry }) => remarkOn(entry)],
+    ['Run', 'text', ({ entry }) => nameOf(entry.run)]
   ])
 }
 

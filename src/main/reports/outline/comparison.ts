@@ -50,7 +50,7 @@ export function outlineComparison(comparison: Comparison, focused: boolean): Out
   return {
     title: `${before.name} → ${after.name}`,
     facts: hasCode || budget ? facts : [],
-    notes: notesOn(comparison),
+    notes: notesOn(comparison, focused),
     tables: [
       breachTable(budget?.breaches ?? []),
       raceTable(comparison.races),
@@ -70,13 +70,16 @@ export function outlineComparison(comparison: Comparison, focused: boolean): Out
   }
 }
 
-function notesOn({ before, after, methods, counters, ops, races, filter }: Comparison): string[] {
+function notesOn({ before, after, methods, counters, ops, races, filter }: Comparison, focused: boolean): string[] {
   const isSame = methods.every(({ status }) => status === 'same') && counters.length + ops.length === 0
   const disputed = races.filter(({ before, after }) => disagree(before.run, after.run)).length
   const notes = [
     isSame && 'No change.',
     disputed > 0 && `The results differ in ${disputed} of ${quantity(races.length, 'run')}.`,
     ...describeFilter(filter),
+    focused &&
+      methods.some((change) => change.before && change.after && !change.code) &&
+      'Machine code is left out where a side has none. A saved report of dumps has it only with --method.',
     before.supersededBytes + after.supersededBytes > 0 &&
       'Where a method was compiled again at one tier, its last compilation stands for it. That leaves out ' +
         `${count(before.supersededBytes)} bytes before and ${count(after.supersededBytes)} after.`,

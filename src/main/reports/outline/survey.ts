@@ -1,4 +1,4 @@
-import { dirname, sep } from 'node:path'
+import { dirname } from 'node:path'
 import { rankEstimates } from '../../analysis/estimate'
 import type { Filter } from '../../analysis/filter'
 import { findingsOf, type Findings } from '../../analysis/findings/findings'
@@ -31,6 +31,7 @@ import {
   siteTable,
   trapTable
 } from './profile-tables'
+import { commonFolder } from './run-names'
 
 const MAX_TITLE_PATHS = 2
 
@@ -137,12 +138,6 @@ function titleOf(files: readonly string[]): string {
   const outermost = folders.length > MAX_TITLE_PATHS ? [commonFolder(folders)] : folders
   const paths = (files.length > MAX_TITLE_PATHS ? outermost : files).filter((path) => path && path !== '.')
   return paths.length > 0 ? `Report on ${paths.join(', ')}` : 'Report'
-}
-
-function commonFolder(folders: readonly string[]): string {
-  const [first, ...rest] = folders.map((folder) => folder.split(sep))
-  const parting = first.findIndex((name, depth) => rest.some((other) => other[depth] !== name))
-  return (parting < 0 ? first : first.slice(0, parting)).join(sep)
 }
 
 function describeTotals({ source, statistics, shapes }: Totals): string[] {
