@@ -17,7 +17,7 @@ test('a real dump lifts to a file that runs', async () => {
   expect((await lirscope('run', output, 'gcd', '1071', '462')).stdout).toMatch(/\b21\b/)
 })
 
-test('a whole name goes before a part of one, and overloads must be told apart', async () => {
+test('a whole name goes before a part of one, and overloads come together', async () => {
   const folder = writeDumps({
     'a.A.sum()': constant(1),
     'a.A.sumAll()': constant(2),
@@ -27,9 +27,12 @@ test('a whole name goes before a part of one, and overloads must be told apart',
   for (const name of ['sum', 'A.sum', 'a.A.sum()']) {
     expect((await lirscope('lift', folder, '--method', name)).stdout).toContain('func sum(')
   }
-  const ambiguous = await lirscope('lift', folder, '--method', 'max')
+  expect((await lirscope('lift', folder, '--method', 'max')).stdout).toMatch(
+    /func max\([^]*move 3[^]*func max_long\([^]*move 4/
+  )
+  const ambiguous = await lirscope('lift', folder, '--method', 'a.A.')
   expect(ambiguous).toMatchObject({ status: 2, stdout: '' })
-  expect(ambiguous.stderr).toMatch(/2 methods match.*\n +a\.A\.max\(int\), compilation 3\n +a\.A\.max\(long\)/)
+  expect(ambiguous.stderr).toMatch(/4 methods match[^]*\n +a\.A\.max\(int\), compilation 3\n +a\.A\.max\(long\)/)
   expect((await lirscope('lift', folder, '--method', 'max(long)')).stdout).toContain('move 4')
   expect((await lirscope('lift', folder, '--method', 'sun')).stderr).toContain('The nearest name is "sum"')
 })

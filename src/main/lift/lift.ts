@@ -38,13 +38,19 @@ const HEADINGS: Record<Remark['kind'], string> = {
 
 const COMMENT_COLUMNS = 100
 
-/** A compilation's final LIR as Lirscope's, with the methods that it calls. Throws a `UserError` unless Graal made it. */
-export async function lift(source: Source, entry: MethodEntry, compilation: Compilation): Promise<Lifted> {
+/** A compilation's final LIR as Lirscope's, with any overloads and the methods that they call. Throws a `UserError` unless Graal made it. */
+export async function lift(
+  source: Source,
+  entry: MethodEntry,
+  compilation: Compilation,
+  overloads: readonly Compilation[] = []
+): Promise<Lifted> {
   if (!isLiftable(compilation)) throw notLiftable(compilation)
   const functions = new Functions(source, entry.run)
   const first = await functions.add(compilation)
   const lifted: LiftedFunction[] = []
   const needed = new Set([first.name])
+  for (const overload of overloads) needed.add((await functions.add(overload)).name)
   for (const name of needed) {
     const callee = functions.byName.get(name)
     if (!callee) continue

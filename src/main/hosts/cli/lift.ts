@@ -25,19 +25,20 @@ export async function lift(path: string, flags: Flags): Promise<ExitStatus> {
   return withInputs([path], {}, async (snapshot) => {
     if (snapshot.saved) throw new UserError(`${path} is a saved report. Lifting needs Graal's .cfg files.`)
     const entries = liftableEntries(snapshot.survey(), path, flags)
-    const text = flags.coverage ? await describeCoverage(snapshot, entries) : await liftOne(snapshot, entries, flags)
+    const text = flags.coverage ? await describeCoverage(snapshot, entries) : await liftChosen(snapshot, entries, flags)
     await printTo(flags.output ?? '-', [text])
     return EXIT.fine
   })
 }
 
-async function liftOne(source: Source, entries: readonly MethodEntry[], flags: Flags): Promise<string> {
-  const entry = chooseEntry(entries, flags)
+async function liftChosen(source: Source, entries: readonly MethodEntry[], flags: Flags): Promise<string> {
+  const [entry, ...overloads] = chooseEntries(entries, flags)
   const numbered = entry.compilations.find((each) => isLiftable(each) && each.compileId === flags.compilation)
   const { text, warnings } = await liftCompilation(
     source,
     entry,
-    numbered ?? usualCompilation(entry) ?? entry.compilations[0]
+    numbered ?? usualCompilation(entry) ?? entry.compilations[0],
+    overloads.map((overload) => usualCompilation(overload)!)
   )
   tellProblems(warnings)
   return text
@@ -59,12 +60,13 @@ function liftableEntries(survey: Survey, path: string, { method }: Flags): Metho
   return liftable
 }
 
-/** A whole name goes before a part of one. */
-function chooseEntry(liftable: readonly MethodEntry[], { method, compilation: id }: Flags): MethodEntry {
+/** One method, or the overloads of one name. A whole name goes before a part of one. */
+function chooseEntries(liftable: readonly MethodEntry[], { method, compilation: id }: Flags): readonly MethodEntry[] {
   const isWhole = ({ method: { name } }: MethodEntry): boolean => `.${name.replace(/\(.*/, '')}`.endsWith(`.${method}`)
   const named = liftable.some(isWhole) ? liftable.filter(isWhole) : liftable
   const entries = id === undefined ? named : named.filter((entry) => compileIds(entry).includes(id))
-  if (entries.length === 1) return entries[0]
+  const families = new Set(entries.map(({ run, method: { name } }) => `${run} ${name.replace(/\(.*/, '')}`))
+  if (families.size === 1) return entries
   if (entries.length === 0) throw new UserError([`There is no compilation ${id} among:`, ...list(named)].join('\n  '))
   const advice = `${entries.length} methods match. Choose one with --method or --compilation:`
   throw new UserError([advice, ...list(entries)].join('\n  '))
