@@ -21,7 +21,7 @@ export default defineConfig({
           include: [`test/${name}/**/*.test.ts`],
           fileParallelism: false,
           testTimeout: 180_000,
-          testTimeout: 180_000,
+          hookTimeout: 180_000,
           globalSetup: name === 'e2e' ? 'test/e2e/support/build.ts' : []
         }
       }))
