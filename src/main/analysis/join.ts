@@ -9,6 +9,7 @@ import { compareText } from './collections'
 import { joinClass, RECORD_KINDS, type Records } from './join-class'
 import { withoutRunSpecifics } from './method-table'
 import { groupIntoRuns, hasCode, type Run } from './runs'
+import { finish, type Steps } from './steps'
 
 /**
  * Each run is joined within itself. The result does not depend on the order of the files.
@@ -43,14 +44,21 @@ export class Joiner {
   private lastRuns = new Map<string, JoinedRun>()
 
   join(contents: readonly Contents[], attached: readonly Contents[], named: readonly string[]): Survey {
+    return finish(this.steps(contents, attached, named))
+  }
+
+  /** The same, with a pause after each class, for a thread that has other work. Another join may come in a pause. */
+  *steps(contents: readonly Contents[], attached: readonly Contents[], named: readonly string[]): Steps<Survey> {
     const files = byPath([...contents, ...attached])
     const runs = groupIntoRuns(byPath(contents))
     const lenders = byPath([...attached, ...namedCompanions(runs, new Set(named))])
     const lent = splitByClass(lenders.map((file) => ({ ...file, compilations: [], decisions: [], traps: [] })))
-    this.lastRuns = new Map(runs.map((run) => [run.path, this.joinRun(run, lenders, lent)]))
+    const joined = new Map<string, JoinedRun>()
+    for (const run of runs) joined.set(run.path, yield* this.joinRun(run, lenders, lent))
+    this.lastRuns = joined
 
     const methods: MethodEntry[] = []
-    for (const { classes } of this.lastRuns.values()) {
+    for (const { classes } of joined.values()) {
       for (const { entries } of classes.values()) for (const entry of entries) methods.push(entry)
     }
     return {
@@ -65,7 +73,7 @@ export class Joiner {
     }
   }
 
-  private joinRun(run: Run, lenders: Contents[], lentByClass: Map<string, Records>): JoinedRun {
+  private *joinRun(run: Run, lenders: Contents[], lentByClass: Map<string, Records>): Steps<JoinedRun> {
     const last = this.lastRuns.get(run.path)
     const kept = last && areSame(last.lenders, lenders) ? last : null
     if (kept && areSame(kept.files, run.files)) return kept
@@ -78,6 +86,7 @@ export class Joiner {
       const known = last?.classes.get(name)
       const isKnown = known && haveSameRecords(known.own, own) && haveSameRecords(known.lent, lent)
       classes.set(name, isKnown ? known : { own, lent, entries: joinClass(run.path, own, lent) })
+      if (!isKnown) yield
     }
     return { files: run.files, lenders, classes }
   }

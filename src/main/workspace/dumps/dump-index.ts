@@ -3,6 +3,7 @@ import { normalize, resolve, sep } from 'node:path'
 import { setFlagsFromString } from 'node:v8'
 import { compareText } from '../../analysis/collections'
 import { Joiner } from '../../analysis/join'
+import { finish, finishInTurns, type Steps } from '../../analysis/steps'
 import type { Compilation, CompilationDetail } from '../../model/compilation'
 import type { Problem } from '../../model/problem'
 import type { Source, Survey } from '../../model/survey'
@@ -41,7 +42,7 @@ export interface RootStatus {
 
 export interface IndexEvents {
   /** `survey`, `status` or `lirFiles` has news. It comes at most so often that joining takes a small share of the time. */
-  change: []
+  change: [Survey]
   /** Null once all is read. */
   progress: [Progress | null]
   /** Something that the user should hear of, though nothing was lost. */
@@ -68,10 +69,9 @@ export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
   private readonly joiner = new Joiner()
   private joined: Survey | null = null
   private joinMilliseconds = 0
-  private readonly changes = new Deadline(() => {
-    this.emit('change')
-    this.announcedTime = performance.now()
-  })
+  private readonly changes = new Deadline(() => void this.announce())
+  private changeCount = 0
+  private isAnnouncing = false
   private announcedTime = 0
   private readonly rested = new Deadline(() => this.changed())
   private progressTime = 0
@@ -133,12 +133,7 @@ export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
   }
 
   survey(): Survey {
-    if (!this.joined) {
-      const start = performance.now()
-      this.joined = this.joinFiles()
-      this.joinMilliseconds = performance.now() - start
-    }
-    return this.joined
+    return (this.joined ??= finish(this.joinFiles()))
   }
 
   detail(compilation: Compilation): Promise<CompilationDetail> {
@@ -214,12 +209,12 @@ export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
     if (file.kind !== 'other' || isLir(path)) this.changed()
   }
 
-  private joinFiles(): Survey {
+  private *joinFiles(): Steps<Survey> {
     const files = this.filesOf(this.roots.values())
     const attached = this.filesOf(this.attachments.values())
     const contentsOf = (list: DumpFile[]): DumpFile['contents'][] =>
       list.filter((file) => !file.isEmpty).map((file) => file.contents)
-    const survey = this.joiner.join(contentsOf(files), contentsOf(attached), [...this.roots.keys()])
+    const survey = yield* this.joiner.steps(contentsOf(files), contentsOf(attached), [...this.roots.keys()])
     const empty = [...new Set([...files, ...attached])].filter(
       (file) => file.isEmpty && (file.kind !== 'other' || this.isNamed(file.path))
     )
@@ -271,7 +266,22 @@ export class DumpIndex extends EventEmitter<IndexEvents> implements Source {
 
   private changed(): void {
     this.joined = null
+    this.changeCount++
     this.announceChange()
+  }
+
+  /** Files may change while they are joined. The survey is then of how they were, and another follows. */
+  private async announce(): Promise<void> {
+    if (this.isAnnouncing || this.listenerCount('change') === 0) return
+    const [start, changeCount] = [performance.now(), this.changeCount]
+    this.isAnnouncing = true
+    const joining = this.joined ? Promise.resolve(this.joined) : finishInTurns(this.joinFiles())
+    const survey = await joining.finally(() => (this.isAnnouncing = false))
+    if (changeCount === this.changeCount) this.joined ??= survey
+    this.emit('change', survey)
+    this.announcedTime = performance.now()
+    this.joinMilliseconds = this.announcedTime - start
+    if (changeCount !== this.changeCount) this.announceChange()
   }
 
   /** While more is on its way there is no hurry; the last change of a burst goes out at once. */

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
 import { z } from 'zod'
 import type { Problem } from '../../model/problem'
-import type { Source } from '../../model/survey'
+import type { Source, Survey } from '../../model/survey'
 import { RESOURCES } from '../../paths'
 import { attempt } from '../failures'
 import { PATH } from '../path-guard'
@@ -25,8 +25,8 @@ export const dumpsService = defineService((workspace) => {
   let survey = index.survey()
   const source: Source = { survey: () => survey, detail: (compilation) => index.detail(compilation) }
 
-  function publish(): void {
-    survey = index.survey()
+  function publish(latest: Survey): void {
+    survey = latest
     sources.set({ id: 'dumps', kind: 'dumps', title: 'Dumps' }, source)
   }
 
@@ -61,7 +61,7 @@ export const dumpsService = defineService((workspace) => {
   for (const path of [...restored, ...settings.get('attachedDumps')]) paths.allow(path)
   index.add(...restored).catch(workspace.report)
   for (const path of settings.get('attachedDumps')) index.attach(path).catch(workspace.report)
-  publish()
+  publish(survey)
 
   return {
     status: procedure([], () => index.status()),

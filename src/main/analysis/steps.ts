@@ -1,0 +1,23 @@
+import { setImmediate } from 'node:timers/promises'
+
+/** Long work, which yields wherever it can be interrupted. */
+export type Steps<Result> = Generator<void, Result>
+
+const TURN_MILLISECONDS = 20
+
+export function finish<Result>(steps: Steps<Result>): Result {
+  let step = steps.next()
+  while (!step.done) step = steps.next()
+  return step.value
+}
+
+/** Lets the thread's other work in between. */
+export async function finishInTurns<Result>(steps: Steps<Result>): Promise<Result> {
+  for (;;) {
+    const end = performance.now() + TURN_MILLISECONDS
+    let step = steps.next()
+    while (!step.done && performance.now() < end) step = steps.next()
+    if (step.done) return step.value
+    await setImmediate()
+  }
+}
