@@ -57,6 +57,7 @@ test('a run of LIR brings findings, and recompiling shows both runs', async () =
 
   await page.getByRole('button', { name: 'Recompile with Profile' }).click()
   await shown('run').toMatch(/Before\s+With profile.*Bytes.*Executed.*Taken branches.*Time/s)
+  await shown('profile').toMatch(/recompiled.*1 invocation/s)
   await screenshot('findings-pgo')
   expect(errors).toEqual([])
 })

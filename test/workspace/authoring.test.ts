@@ -197,3 +197,12 @@ test('when the engine dies in a run, the user is told and the next request works
   expect((await detail('ratio')).code).toEqual(code)
   expect((await run(18)).result).toBe('1005')
 })
+
+test('recompiled code is shown beside the profile that it was made from', async () => {
+  const { run, source } = await open()
+  await run('ratio(40, 8)', { pgo: true })
+  const ratio = source()
+    .survey()
+    .methods.find(({ method }) => method.name === 'ratio')
+  expect(ratio.profile?.invocations).toBe(1)
+})

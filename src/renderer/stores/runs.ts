@@ -49,6 +49,11 @@ export const useRuns = defineStore('runs', () => {
   const state = computed(() => stateOf(documents.activeId ?? ''))
   const outline = computed(() => builds.active?.outline ?? { functions: [], runs: [] })
 
+  /** The last run, unless the code has changed since. */
+  const current = computed(() =>
+    state.value.entries.slice(0, 1).find(({ revision }) => revision === builds.active?.revision)
+  )
+
   /** Until the user chooses, the function of the first `; run:` line, or else the first. */
   const func = computed(() => {
     const { functions, runs } = outline.value
@@ -145,7 +150,7 @@ export const useRuns = defineStore('runs', () => {
     if (documents.activeId !== null) await api.authoring.cancel(documents.activeId)
   }
 
-  return { state, outline, func, args, canRunNatively, executor, choose, execute, run, runAllLines, cancel }
+  return { state, current, outline, func, args, canRunNatively, executor, choose, execute, run, runAllLines, cancel }
 })
 
 function argumentsOf(call: string): string {

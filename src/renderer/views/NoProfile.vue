@@ -14,7 +14,6 @@ const builds = useBuilds()
 const focus = useFocus()
 const runs = useRuns()
 
-const hasRun = computed(() => runs.state.entries.at(0)?.revision === builds.active?.revision)
 const unoptimized = computed(() =>
   focus.subject?.compilations.find(
     ({ choice }, index) => choice.compiler === 'dart-unoptimized' && index !== focus.subject?.shown
@@ -27,7 +26,7 @@ const unoptimized = computed(() =>
     Method profiles are off.
     <button class="link" @click="builds.setInstruments({ methodProfiles: true })">Switch them on</button>
   </p>
-  <p v-else-if="focus.source?.kind === 'lir' && hasRun">The last run gave no profile of this function.</p>
+  <p v-else-if="focus.source?.kind === 'lir' && runs.current">The last run gave no profile of this function.</p>
   <p v-else-if="focus.source?.kind === 'lir'">
     <button class="link" @click="runs.run()">Run {{ runs.func?.name }}</button> to see the receivers of calls and the
     ratios of branches.

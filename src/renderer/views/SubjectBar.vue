@@ -1,9 +1,11 @@
 <script setup lang="ts">
 import { useFocus } from '../stores/focus'
+import { useRuns } from '../stores/runs'
 import { shortName } from './names'
 
 const { named = true, picker = true } = defineProps<{ named?: boolean; picker?: boolean }>()
 const focus = useFocus()
+const runs = useRuns()
 
 function choose(event: Event): void {
   const option = focus.subject?.compilations[(event.target as HTMLSelectElement).selectedIndex]
@@ -40,6 +42,13 @@ function choose(event: Event): void {
       title="The dumps no longer have this method. This is how it last was; it updates when a file has it again."
     >
       stale
+    </span>
+    <span
+      v-else-if="focus.source?.kind === 'lir' && runs.current?.baseline"
+      class="badge good"
+      title="Recompiled with the profile of a first run. The next edit or run brings the plain code back."
+    >
+      recompiled
     </span>
     <span class="spacer" />
     <slot />

@@ -106,7 +106,10 @@ export class EngineSession {
     try {
       const execution = await assembly.run(call, { ...options, signal })
       good.execution = hidden ? hideInstruments(execution, good.assembly) : execution
-      return { contents: good.execution.contents, report: reportOn(good.execution) }
+      const { contents, baseline } = good.execution
+      // Recompiled code gathers no profile, so it is shown beside the one that it was made from.
+      const { profiles } = baseline?.contents ?? contents
+      return { contents: { ...contents, profiles }, report: reportOn(good.execution) }
     } catch (error) {
       if (signal.aborted) return null
       throw error
