@@ -7,7 +7,7 @@ import { formatNumber, formatShort } from '../ui/format'
 import type { editor } from './monaco'
 
 /** Costs are fetched for whole pages around the viewport, so that most scrolling asks for nothing. */
-const PAGE_LINES = 50
+const PAGE_LINES = 30
 
 const { view, documentId } = defineProps<{ view: editor.ICodeEditor; documentId: string }>()
 const sources = useSources()
@@ -88,7 +88,7 @@ const rows = computed(() => {
   position: relative;
   flex: none;
   width: 46px;
-  overflow: hidden;
+  contain: strict;
   border-left: 1px solid var(--border);
   font-size: 11px;
   line-height: 18px;

@@ -18,7 +18,7 @@ import NothingToShow from '../views/NothingToShow.vue'
 import SubjectBar from '../views/SubjectBar.vue'
 
 const PANE = 'machine-code'
-const PAGE_ROWS = 100
+const PAGE_ROWS = 40
 
 const focus = useFocus()
 const linked = useLinked()

@@ -99,6 +99,7 @@ defineExpose({ reveal, rewind })
 
 <style scoped>
 .virtual-list {
+  contain: strict;
   overflow-anchor: none;
   scrollbar-gutter: stable;
   cursor: default;

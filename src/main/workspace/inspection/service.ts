@@ -47,7 +47,8 @@ export const inspectionService = defineService(({ sources }) => {
     functionAt: procedure([TARGET, z.int()], (target, line) => subjects.functionAt(target, line)),
 
     links: procedure([TARGET, SELECTION], async (target, selection) => {
-      const detail = await subjects.detailWithPhases(target)
+      // Only an op can be found nowhere but in a phase. The cursor's line is linked after each edit, and must not wait.
+      const detail = await (selection.kind === 'op' ? subjects.detailWithPhases(target) : subjects.detail(target))
       return detail && link(detail, selection)
     }),
 
