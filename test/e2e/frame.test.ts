@@ -25,6 +25,11 @@ test('panes are reached by keyboard with a visible focus, docked, closed, maximi
     expect.stringContaining('idiv')
   )
 
+  // The keys go to a pane's list even if that is still on its way.
+  await page.keyboard.press('Alt+5')
+  await pane('passes').locator('[role="listbox"]:focus').waitFor()
+  await page.keyboard.press('Alt+3')
+
   await tab('Machine code').dblclick()
   await eventually(async () => (await pane('machine-code').boundingBox()).width).toBe(1280)
   await page.keyboard.press('Control+Shift+M')
@@ -40,7 +45,11 @@ test('panes are reached by keyboard with a visible focus, docked, closed, maximi
   await tab('Code statistics').hover()
   await tab('Code statistics').locator('.dv-default-tab-action').click()
   await pane('statistics').waitFor({ state: 'detached' })
+  await pane('methods').getByText('mega').click()
+  await tab('Findings (').waitFor()
   await command('Reset Layout')
+  expect(await tab('Findings (').count()).toBe(1)
+  await pane('methods').getByText('gcd', { exact: true }).first().click()
   await eventually(frontPanes).toEqual(atFirst)
   expect(errors).toEqual([])
 })

@@ -61,6 +61,7 @@ describe('the window', () => {
     await choose('after', 'Folder')
     const methods = compare().getByRole('listbox', { name: 'Changed methods' }).getByRole('option')
     await eventually(() => methods.first().textContent()).toMatch(/\+138.*bits.*added/)
+    expect((await compare().boundingBox()).width).toBe(1280)
     await workbench.screenshot('reports-compare')
 
     await methods.filter({ hasText: 'Workload.mega' }).click()
@@ -85,6 +86,9 @@ describe('the window', () => {
     await compare().getByRole('button', { name: 'Run both' }).click()
     await eventually(() => laps.locator('td:nth-child(4)').allInnerTexts()).toEqual(['4', '3'])
     await workbench.screenshot('reports-race')
+
+    await page.locator('.dv-tab', { hasText: 'Machine code' }).click()
+    await workbench.pane('methods').waitFor()
   })
 
   test('opens a saved report, and compares with it', async () => {
@@ -95,10 +99,17 @@ describe('the window', () => {
     await workbench.pane('methods').locator('input:not([type=checkbox])').fill('Workload.bits')
     await workbench.pane('methods').getByText('bits', { exact: true }).click()
     await eventually(() => workbench.pane('statistics').textContent()).toContain('138')
+    expect(await workbench.pane('machine-code').getByRole('button', { name: 'Open as LIR' }).count()).toBe(0)
 
+    await workbench.command('File: Compare')
     await choose('before', 'baseline.json')
     await choose('after', 'File')
     await eventually(() => compare().textContent()).toContain('No method changed')
+
+    const tab = page.locator('.dv-tab', { hasText: 'Compare' })
+    await tab.hover()
+    await tab.locator('.dv-default-tab-action').click()
+    await workbench.pane('methods').waitFor()
     expect(workbench.errors).toEqual([])
   })
 })

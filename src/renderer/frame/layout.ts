@@ -33,6 +33,7 @@ export function attachDock(api: DockviewApi, table: readonly Pane[]): void {
     isMaximized.value = change.isMaximized
     if (!change.isMaximized && !arranged) queueMicrotask(() => arrange(api))
   })
+  api.onDidRemovePanel(() => api.exitMaximizedGroup())
   api.onDidLayoutChange(() => (preferences.layout = JSON.stringify(api.toJSON())))
 }
 
@@ -51,8 +52,18 @@ export async function focusPane(id: string): Promise<void> {
   dock?.getPanel(id)?.api.setActive()
   await new Promise(requestAnimationFrame)
   const root = document.querySelector<HTMLElement>(`[data-pane="${id}"]`)
-  const target = root?.querySelector<HTMLElement>('[role="textbox"], input, [tabindex="0"]') ?? root
-  target?.focus()
+  if (root) focusWithin(root)
+}
+
+/** A pane that has only just come to the front is still fetching, so its box holds the keyboard until then. */
+function focusWithin(root: HTMLElement): void {
+  const findTarget = (): HTMLElement | null => root.querySelector('[role="textbox"], input, [tabindex="0"]')
+  const target = findTarget() ?? root
+  target.focus()
+  if (target !== root) return
+  const observer = new MutationObserver(() => findTarget()?.focus())
+  observer.observe(root, { childList: true, subtree: true })
+  root.addEventListener('blur', () => observer.disconnect(), { once: true })
 }
 
 export function resetLayout(): void {

@@ -9,6 +9,7 @@ import RaceSection from '../reports/RaceSection.vue'
 import { sideMenu } from '../reports/side-menu'
 import SideBySide from '../reports/SideBySide.vue'
 import { useComparison } from '../stores/comparison'
+import { useFocus } from '../stores/focus'
 import { preferences } from '../stores/preferences'
 import { formatNumber, formatPercent } from '../ui/format'
 import { showMenu } from '../ui/menu'
@@ -20,6 +21,7 @@ const SIDES = ['before', 'after'] as const
 const TABS = ['Code', 'Ops', 'Profile'] as const
 
 const comparison = useComparison()
+const focus = useFocus()
 const view = computed(() => comparison.view)
 const change = computed(() => (comparison.picked >= 0 ? comparison.change : null))
 const reasons = computed(() => view.value?.methods[comparison.picked]?.reasons)
@@ -38,6 +40,10 @@ watch(
   () => comparison.sides,
   ({ before, after }) => before && after && setMaximized(PANE, true),
   { immediate: true, flush: 'post' }
+)
+watch(
+  () => focus.sourceId,
+  () => setMaximized(PANE, false)
 )
 onUnmounted(() => setMaximized(PANE, false))
 

@@ -4,8 +4,8 @@ import { computed } from 'vue'
 /** One line of assembly or of any producer's LIR, with its operation and numbers in colour. */
 const { text } = defineProps<{ text: string }>()
 
-/** What is assigned, then the operation. */
-const HEAD = /^((?:.{0,200}?(?<!:) (?:=|<-) )?)([A-Za-z_][\w.]*)/
+/** The id of a Graal node, as in `v337 IsNull`, or what is assigned; then the operation. */
+const HEAD = /^((?:[A-Za-z?]\d+ (?=[A-Z])|.{0,200}?(?<!:) (?:=|<-) )?)([A-Za-z_][\w.]*)/
 const NUMBER = /(?<![\w.$#])(\$?-?(?:0x[\da-f]+|\d+(?:\.\d+)?))(?![\w.])/i
 /** Graal's kind after each value, as in `rax|QWORD[.]`. */
 const VALUE_KIND = /(\|[A-Z][A-Z\d_]*(?:\[[^\]]{0,40}\])?)/
