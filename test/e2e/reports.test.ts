@@ -62,6 +62,7 @@ describe('the window', () => {
     const methods = compare().getByRole('listbox', { name: 'Changed methods' }).getByRole('option')
     await eventually(() => methods.first().textContent()).toMatch(/\+138.*bits.*added/)
     expect((await compare().boundingBox()).width).toBe(1280)
+    expect(await compare().innerText()).toContain('its last compilation stands for it')
     await workbench.screenshot('reports-compare')
 
     await methods.filter({ hasText: 'Workload.mega' }).click()

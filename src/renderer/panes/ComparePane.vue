@@ -134,6 +134,7 @@ function offerSides(side: (typeof SIDES)[number], { currentTarget }: MouseEvent)
           ↻
         </button>
       </div>
+      <p v-for="note in view.omissions" :key="note" class="reasons dim">{{ note }}</p>
       <RaceSection v-if="view.canRace" />
 
       <div class="split">

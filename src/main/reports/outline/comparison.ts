@@ -80,6 +80,14 @@ function notesOn({ before, after, methods, counters, ops, races, filter }: Compa
     focused &&
       methods.some((change) => change.before && change.after && !change.code) &&
       'Machine code is left out where a side has none. A saved report of dumps has it only with --method.',
+    ...describeOmissions({ before, after })
+  ]
+  return notes.filter((note) => note !== false)
+}
+
+/** The code that the totals leave out. */
+export function describeOmissions({ before, after }: Pick<Comparison, 'before' | 'after'>): string[] {
+  const notes = [
     before.supersededBytes + after.supersededBytes > 0 &&
       'Where a method was compiled again at one tier, its last compilation stands for it. That leaves out ' +
         `${count(before.supersededBytes)} bytes before and ${count(after.supersededBytes)} after.`,

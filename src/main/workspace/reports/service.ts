@@ -6,7 +6,7 @@ import { UserError } from '../../model/problem'
 import type { Source } from '../../model/survey'
 import { FORMAT_NAMES, formatOf, type FormatName } from '../../reports/formats'
 import { outlineOf } from '../../reports/outline'
-import { reasonsOf } from '../../reports/outline/comparison'
+import { describeOmissions, reasonsOf } from '../../reports/outline/comparison'
 import { writeToFile } from '../../reports/output'
 import { render } from '../../reports/render'
 import { gatherReport, type Subject } from '../../reports/report'
@@ -38,6 +38,7 @@ export type Scope = z.infer<typeof SCOPE>
 /** A comparison with only a line for each method. The rest of a method comes when it is picked. */
 export interface ComparisonView extends Omit<Comparison, 'methods'> {
   methods: (Pick<MethodChange, 'method' | 'variant' | 'status' | 'growth'> & { reasons: string })[]
+  omissions: string[]
   canRace: boolean
 }
 
@@ -64,7 +65,7 @@ export const reportsService = defineService((workspace) => {
       const { method, variant, status, growth } = change
       return { method, variant, status, growth, reasons: reasonsOf(change) }
     })
-    return { ...comparison, methods, canRace: opened.canRace }
+    return { ...comparison, methods, omissions: describeOmissions(comparison), canRace: opened.canRace }
   }
 
   async function subjectOf(scope: Scope, format: FormatName): Promise<Subject> {
