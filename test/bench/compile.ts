@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { CLI, timeProcess, timeProcesses, type Benchmark } from './measure.ts'
+import { CLI, median, timeProcess, timeProcesses, type Benchmark } from './measure.ts'
 import { generateProgram, TYPICAL, type Shape } from './programs.ts'
 
 const GROWTH: [string, string, Shape, Shape][] = [
@@ -25,13 +25,19 @@ export const benchmark: Benchmark = async function* (scratch) {
     return timeProcesses(5, process.execPath, [CLI, 'report', lirFile])
   }
 
-  const shape = { functions: 1000, ...TYPICAL }
-  writeFileSync(cFile, generateProgram(shape).c)
+  const { lir, c } = generateProgram({ functions: 1000, ...TYPICAL })
+  writeFileSync(lirFile, lir)
+  writeFileSync(cFile, c)
   timeProcess('gcc', ['-O0', '-S', cFile, '-o', assemblyFile])
-  const [work, ours] = ['150,000 lines of LIR to statistics', report(shape).seconds]
-  const gcc = timeProcesses(3, 'gcc', ['-O0', '-c', cFile, '-o', objectFile]).seconds
+  // By turns, since a shared machine changes its pace.
+  const rounds = Array.from({ length: 5 }, () => [
+    timeProcess(process.execPath, [CLI, 'report', lirFile]),
+    timeProcess('gcc', ['-O0', '-c', cFile, '-o', objectFile]),
+    timeProcess('as', [assemblyFile, '-o', objectFile])
+  ])
+  const [ours, gcc, as] = rounds[0].map((_, index) => median(rounds.map((round) => round[index].seconds)))
+  const work = '150,000 lines of LIR to statistics'
   yield { work, ours, beside: '`gcc -O0 -c`', peer: gcc, unit: 's', bar: 0.25 }
-  const as = timeProcesses(3, 'as', [assemblyFile, '-o', objectFile]).seconds
   yield { work, ours, beside: "`as` on gcc's output", peer: as, unit: 's' }
 
   // What any program costs is taken off, or it would hide the growth.

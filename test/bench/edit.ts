@@ -7,7 +7,7 @@ import { Assembler } from '../../src/main/engine/assembler.ts'
 import { Listing } from '../../src/main/analysis/listing.ts'
 
 const FUNCTIONS = 14
-const EDITS = 60
+const EDITS = 300
 const CYCLES = 1000
 
 const { lir } = generateProgram({ functions: FUNCTIONS, ...TYPICAL })
