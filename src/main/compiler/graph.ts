@@ -176,11 +176,14 @@ export class Graph {
 
   /** Numbers the blocks and lists their predecessors. A pass that changes blocks or edges ends with this. */
   relink(): void {
-    this.blocks.forEach((block, index) => {
-      block.index = index
-      block.predecessors = []
-    })
+    this.renumber()
+    for (const block of this.blocks) block.predecessors = []
     for (const block of this.blocks) for (const edge of block.edges) edge.to.predecessors.push(block)
+  }
+
+  /** Enough for a pass that only reorders the blocks. */
+  renumber(): void {
+    this.blocks.forEach((block, index) => (block.index = index))
   }
 
   /** Makes the labels unique, in the present order of the blocks: `body`, `body#2`. */
@@ -226,8 +229,12 @@ export function integer(value: number | bigint, type: Type = 'i64'): Constant {
 export function renameOperands(node: Node, rename: (register: Register) => Register): void {
   const { result, inputs } = node
   if (result) node.result = rename(result)
-  if (inputs.some((input) => input.kind === 'register' && rename(input) !== input))
-    node.inputs = inputs.map((input) => (input.kind === 'register' ? rename(input) : input))
+  let copy: Operand[] | undefined
+  for (let index = 0; index < inputs.length; index++) {
+    const input = inputs[index]
+    if (input.kind === 'register' && rename(input) !== input) (copy ??= inputs.slice())[index] = rename(input)
+  }
+  if (copy) node.inputs = copy
 }
 
 /** How often each register is written; a parameter is on entry. */

@@ -4,7 +4,7 @@ import { isInside } from './loops'
 /** Slow paths go last; within each group the order stays. */
 export function moveSlowPathsLast(graph: Graph): void {
   graph.blocks = [...graph.blocks.filter((block) => !block.slowPath), ...graph.blocks.filter((block) => block.slowPath)]
-  graph.relink()
+  graph.renumber()
 }
 
 /**
@@ -39,7 +39,7 @@ export function layOutByWeight(graph: Graph): void {
   graph.blocks = []
   for (const head of heads)
     for (let block: Block | undefined = head; block; block = next.get(block)) graph.blocks.push(block)
-  graph.relink()
+  graph.renumber()
 }
 
 /** Gives a weight to the edges that the compiler made and no counter saw. Returns each block's frequency. */
@@ -74,7 +74,7 @@ export function shapeLoops(graph: Graph): void {
     const successor = block.edges.at(0)?.to
     return successor && latchOf.get(successor) === block ? [block, successor] : [block]
   })
-  graph.relink()
+  graph.renumber()
 
   const begun = new Set<Loop>()
   for (const block of graph.blocks) {

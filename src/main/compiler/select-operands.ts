@@ -43,8 +43,7 @@ export function selectOperands(graph: Graph, context: Context): void {
     fuseIntoBranch(block, reads)
     const nodes: Node[] = []
     for (const node of block.nodes) {
-      if (node.addressAt >= 0 || node.inputs.some((input) => input.kind !== 'register'))
-        legalise(graph, node, nodes, isWideIndex)
+      if (node.addressAt >= 0 || !isLegal(node)) legalise(graph, node, nodes, isWideIndex)
       nodes.push(node)
     }
     block.nodes = nodes
@@ -85,6 +84,23 @@ function fuseIntoBranch({ nodes, terminator: branch }: Block, reads: Int32Array)
   nodes.splice(-2, 1)
 }
 
+/** The common cases: registers, and perhaps a small integer after the first. */
+function isLegal(node: Node): boolean {
+  const { inputs } = node
+  for (let index = 0; index < inputs.length; index++) {
+    const input = inputs[index]
+    if (input.kind === 'register') continue
+    if (index === 0 || !isImmediate(input)) return false
+    const allowed = allowedAt(node, constraintsOf(node), index)
+    if (allowed === 'register' || allowed === 'slot') return false
+  }
+  return true
+}
+
+function isImmediate(input: Operand): boolean {
+  return input.kind === 'constant' && !isFloat(input.type) && fitsImmediate(input.value as bigint)
+}
+
 /** Appends to `before` the nodes that must come before `node`. */
 function legalise(graph: Graph, node: Node, before: Node[], isWideIndex: (access: Node) => boolean): void {
   const inputs = [...node.inputs]
@@ -114,10 +130,9 @@ function legalise(graph: Graph, node: Node, before: Node[], isWideIndex: (access
   inputs.forEach((input, index) => {
     const allowed = allowedAt(node, constraints, index)
     if (input.kind === 'register' || allowed === 'anything' || allowed === 'observed') return
-    const isImmediate = input.kind === 'constant' && !isFloat(input.type) && fitsImmediate(input.value as bigint)
     const isStatic =
       input.kind === 'reference' && input.of !== 'function' && Math.abs(node.displacement) < MAX_STATIC_DISPLACEMENT
-    if (!(allowed === 'immediate' && isImmediate) && !(index === node.addressAt && isStatic))
+    if (!(allowed === 'immediate' && isImmediate(input)) && !(index === node.addressAt && isStatic))
       inputs[index] = compute('move', input)
   })
 }

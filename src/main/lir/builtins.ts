@@ -1,6 +1,6 @@
 import { isFloat } from './arithmetic'
 import type { Op, Operand } from './ir'
-import { OPS } from './ops'
+import { OPS, type OpDefinition } from './ops'
 
 /** A built-in snippet that runs before an op, on some of the op's inputs. */
 export interface Check {
@@ -13,8 +13,10 @@ const NO_CHECKS: readonly Check[] = []
 /** In the order in which they run. */
 export function checksOf(op: Pick<Op, 'name' | 'inputs'>): readonly Check[] {
   const { checks } = OPS[op.name]
-  if (!checks || isFloat(op.inputs[0].type)) return NO_CHECKS
-  const [first, second] = op.inputs
+  return !checks || isFloat(op.inputs[0].type) ? NO_CHECKS : instantiate(checks, op.inputs)
+}
+
+function instantiate(checks: NonNullable<OpDefinition['checks']>, [first, second]: readonly Operand[]): Check[] {
   return checks.map((check): Check => {
     if (check === 'null') return { snippet: 'nullCheck', inputs: [first] }
     const width = second.type === 'i32' ? 32 : 64

@@ -104,7 +104,8 @@ export class Interval {
   /** The first position, from where the scan is, at which both are live. */
   firstOverlap(other: Interval): number {
     const end = Math.min(this.end, other.end)
-    const [mine, theirs] = [this.lifetime, other.lifetime]
+    const mine = this.lifetime
+    const theirs = other.lifetime
     for (let a = this.range, b = other.range, steps = 0; a < mine.ends.length && b < theirs.ends.length; steps++) {
       const position = Math.max(mine.starts[a], theirs.starts[b])
       if (position >= end) break

@@ -7,6 +7,7 @@
 
 import TinyQueue from 'tinyqueue'
 import { constraintsOf } from '../constraints'
+import type { Node } from '../graph'
 import { FIRST_SLOT, NOWHERE, type Location } from '../machine'
 import type { Interval } from './interval'
 import type { Lifetimes } from './lifetimes'
@@ -99,23 +100,32 @@ export class LinearScan {
 
   /** The registers that would save a move, best first. Some may be `NOWHERE`, or of the other class. */
   private hintsFor({ lifetime, start }: Interval): Location[] {
-    const hints = [start === 0 ? lifetime.hint : NOWHERE, lifetime.lastRegister]
-    const { partner } = lifetime
-    if (partner) hints.push(partner.lastRegister)
+    const { hint, lastRegister, partner } = lifetime
+    let first = NOWHERE
+    let second = NOWHERE
     if (start % STEP === WRITE) {
       const node = this.timeline.nodeAt(start)
-      const constraints = constraintsOf(node)
-      if (constraints.resultHint) hints.push(constraints.resultHint(node))
+      const { resultHint, commutes } = constraintsOf(node)
+      if (resultHint) first = resultHint(node)
       else if (node.addressAt < 0) {
-        for (let index = 0; index < Math.min(node.inputs.length, constraints.commutes ? 2 : 1); index++) {
-          const input = node.inputs[index]
-          if (input.kind === 'register') hints.push(this.all.lifetimes[input.id].lastRegister)
-        }
+        first = this.lastRegisterOf(node, 0)
+        if (commutes) second = this.lastRegisterOf(node, 1)
       }
     }
-    hints.push(lifetime.hint)
-    if (partner) hints.push(partner.hint)
-    return hints
+    return [
+      start === 0 ? hint : NOWHERE,
+      lastRegister,
+      partner?.lastRegister ?? NOWHERE,
+      first,
+      second,
+      hint,
+      partner?.hint ?? NOWHERE
+    ]
+  }
+
+  private lastRegisterOf({ inputs }: Node, index: number): Location {
+    const input = inputs.at(index)
+    return input?.kind === 'register' ? this.all.lifetimes[input.id].lastRegister : NOWHERE
   }
 
   /** The gap before which `current` must leave the register, whatever is live in it now. */

@@ -6,14 +6,24 @@ export interface Move<T> {
   value: T
 }
 
+/** Up to this many, comparing all pairs is quicker than indexing them. */
+const FEW_MOVES = 16
+
 /**
  * Orders moves that are meant to happen at once, so that none overwrites what a later one reads. A cycle is broken
  * through `SCRATCH`. No two moves have the same destination.
  */
 export function sequenceMoves<T>(parallel: readonly Move<T>[]): Move<T>[] {
   const moves = parallel.filter(({ from, to }) => from !== to)
-  if (moves.length < 2) return moves
+  return moves.length <= FEW_MOVES && !interfere(moves) ? moves : untangle(moves)
+}
 
+function interfere(moves: readonly Move<unknown>[]): boolean {
+  for (const { to } of moves) for (const { from } of moves) if (from === to) return true
+  return false
+}
+
+function untangle<T>(moves: Move<T>[]): Move<T>[] {
   const pendingInto = new Map(moves.map((move) => [move.to, move]))
   const readers = new Map<Location, number>()
   for (const { from } of moves) readers.set(from, (readers.get(from) ?? 0) + 1)

@@ -1,4 +1,3 @@
-import type { Register } from '../../lir/ir'
 import { Block, Edge, type Graph, type Node, type Source } from '../graph'
 import { guessFrequency } from '../loops'
 import { argumentLocations, isRegister, NOWHERE, type Location } from '../machine'
@@ -99,9 +98,7 @@ export class Resolver {
     for (const node of block.nodes) {
       const moves = this.gapMoves.get(gap)
       if (moves) for (const move of this.nodesFor(moves, node.source)) nodes.push(move)
-      node.locations = node.inputs.map((input) =>
-        input.kind === 'register' ? this.readFrom(input, gap, moves) : NOWHERE
-      )
+      node.locations = this.locateInputs(node, gap, moves)
       nodes.push(node)
       if (node.result) {
         const value = this.lifetimes[node.result.id]
@@ -114,11 +111,16 @@ export class Resolver {
     block.nodes = nodes
   }
 
-  /** A value that was spilled in this very gap is still in its register, unless another took its place. */
-  private readFrom(register: Register, gap: number, moves: Moves | undefined): Location {
-    const spill = moves?.find(({ value, to }) => value.register === register && !isRegister(to))
-    if (spill && !moves!.some(({ to }) => to === spill.from)) return spill.from
-    return this.locationAt(this.lifetimes[register.id], gap + READ)
+  private locateInputs({ inputs }: Node, gap: number, moves: Moves | undefined): Location[] {
+    const locations = new Array<Location>(inputs.length)
+    for (let index = 0; index < inputs.length; index++) {
+      const input = inputs[index]
+      const value = input.kind === 'register' ? this.lifetimes[input.id] : null
+      locations[index] = value
+        ? ((moves && justSpilledFrom(value, moves)) ?? this.locationAt(value, gap + READ))
+        : NOWHERE
+    }
+    return locations
   }
 
   private receiveParameters(): void {
@@ -190,4 +192,10 @@ export class Resolver {
     node.resultLocation = to
     return node
   }
+}
+
+/** A value that was spilled in this very gap is still in its register, unless another took its place. */
+function justSpilledFrom(lifetime: Lifetime, moves: Moves): Location | undefined {
+  const spill = moves.find(({ value, to }) => value === lifetime && !isRegister(to))
+  return spill && !moves.some(({ to }) => to === spill.from) ? spill.from : undefined
 }

@@ -71,13 +71,14 @@ export function emitFunction(
 
 function spansOf({ marks, assembler }: Emitter, sizeBytes: number, print?: (node: Node) => string): CodeSpan[] {
   const spans: CodeSpan[] = []
-  marks.forEach(({ at, node, block, owner: own }, index) => {
+  for (let index = 0; index < marks.length; index++) {
+    const { node, block, owner: own } = marks[index]
     const owner = own.kind === 'op' ? (block.slowPath ?? own) : own
-    const start = assembler.offsetOf(at)
-    const end = index + 1 < marks.length ? assembler.offsetOf(marks[index + 1].at) : sizeBytes
+    const start = assembler.offsetOf(marks[index])
+    const end = index + 1 < marks.length ? assembler.offsetOf(marks[index + 1]) : sizeBytes
     const resumes = owner.hasSpan === true
     // An op without bytes is still an occurrence of its tag, and shows in the listing.
-    if (start === end && (resumes || owner.kind === 'alignment' || owner.kind === 'instrument')) return
+    if (start === end && (resumes || owner.kind === 'alignment' || owner.kind === 'instrument')) continue
     owner.hasSpan = true
     const isOwnCode = owner.kind !== 'alignment' && (own.kind !== 'instrument' || own === node.owner)
     spans.push({
@@ -93,7 +94,7 @@ function spansOf({ marks, assembler }: Emitter, sizeBytes: number, print?: (node
       source: node.source,
       trapKind: node.name === 'trap' ? node.symbol : (TRAP_KINDS[node.name] ?? null)
     })
-  })
+  }
   return spans
 }
 

@@ -8,8 +8,7 @@ import { addToCell, emitInstructionCounter, type CounterOp } from './counting'
 import { pcRelative } from './operands'
 
 /** The code from here to the next mark belongs to `owner`. */
-export interface Mark {
-  at: Label
+export interface Mark extends Label {
   owner: Owner
   node: Node
   block: Block
@@ -161,7 +160,9 @@ export class Emitter {
   private begin(owner: Owner, node: Node): void {
     this.owner = owner
     this.node = node
-    this.marks.push({ at: this.assembler.here(), owner, node, block: this.block })
+    const mark: Mark = { position: 0, elastics: 0, owner, node, block: this.block }
+    this.assembler.bind(mark)
+    this.marks.push(mark)
   }
 
   private align(alignment: Alignment): void {
