@@ -33,8 +33,17 @@ export function categoriesOf(heat: Heat | null): readonly string[] {
   return heat.categories.includes('all') ? [...new Set([...CATEGORY_GROUPS, ...heat.categories])] : heat.categories
 }
 
+/** Unless it has executions to count, this decodes nothing. */
+export function costsByLine(detail: CompilationDetail): Breakdown['byLine'] {
+  return breakDown(detail, 'all', detail.heat ? undefined : []).byLine
+}
+
 /** Throws a `UserError` for an unknown category. */
-export function breakDown(detail: CompilationDetail, categoryName = 'all'): Breakdown {
+export function breakDown(
+  detail: CompilationDetail,
+  categoryName = 'all',
+  instructions = placeInstructions(detail)
+): Breakdown {
   const { architecture, code, heat, spans } = detail
   const category = parseCategory(categoryName)
   const basis = heat?.categories.some((name) => name === 'all' || name === category.name) ? heat.basis : null
@@ -62,7 +71,7 @@ export function breakDown(detail: CompilationDetail, categoryName = 'all'): Brea
   const matches = (instruction: PlacedInstruction): boolean =>
     category.name === 'all' ||
     (isX86(architecture) && countCategories(code, instruction, [category], architecture)[0] > 0)
-  for (const instruction of placeInstructions(detail)) {
+  for (const instruction of instructions) {
     const { start, end, mnemonic, span, block, counted, times } = instruction
     if (!counted) continue
     const ofMnemonic = costOf(byMnemonic, mnemonic)

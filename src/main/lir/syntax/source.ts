@@ -30,7 +30,13 @@ export class Source {
   readonly refusal: Fault | null
 
   constructor(text: string) {
-    this.text = text.length > LIMITS.fileCharacters ? '' : text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n')
+    this.text =
+      text.length > LIMITS.fileCharacters
+        ? ''
+        : text
+            .replace(/^\uFEFF/, '')
+            .replaceAll('\r\n', '\n')
+            .replaceAll('\r', '\n')
     this.refusal = this.cut() ?? refusalOf(text)
     if (this.refusal) this.definitions.length = this.runs.length = 0
   }

@@ -1,4 +1,4 @@
-import { breakDown } from '../../analysis/breakdown'
+import { costsByLine } from '../../analysis/breakdown'
 import { Listing } from '../../analysis/listing'
 import type { Described } from '../../engine/assembly'
 import type { Program } from '../../lir/ir'
@@ -22,7 +22,7 @@ export interface LineCode extends LineCost {
 export function lineCosts(program: Program, described: Described, first: number, last: number): LineCost[] {
   const costs = new Map<number, LineCost>()
   for (const func of functionsOnLines(program, described, first, last)) {
-    for (const [line, { bytes, executed }] of breakDown(described.detail(func)).byLine) {
+    for (const [line, { bytes, executed }] of costsByLine(described.detail(func))) {
       if (line < first || line > last || bytes === 0) continue
       const sum = costs.get(line) ?? { line, bytes: 0, executed: null }
       sum.bytes += bytes
@@ -41,7 +41,7 @@ export function describeLine(program: Program, described: Described, line: numbe
     (span) => span.line === line && span.kind !== 'instrument' && span.kind !== 'alignment'
   )
   if (spans.length === 0) return null
-  const { bytes = 0, executed = null } = breakDown(detail).byLine.get(line) ?? {}
+  const { bytes = 0, executed = null } = costsByLine(detail).get(line) ?? {}
   const instructions = new Listing(detail)
     .rows()
     .filter(
