@@ -62,14 +62,18 @@ function liftableEntries(survey: Survey, path: string, { method }: Flags): Metho
 
 /** One method, or the overloads of one name. A whole name goes before a part of one. */
 function chooseEntries(liftable: readonly MethodEntry[], { method, compilation: id }: Flags): readonly MethodEntry[] {
-  const isWhole = ({ method: { name } }: MethodEntry): boolean => `.${name.replace(/\(.*/, '')}`.endsWith(`.${method}`)
+  const isWhole = (entry: MethodEntry): boolean => `.${withoutParameters(entry)}`.endsWith(`.${method}`)
   const named = liftable.some(isWhole) ? liftable.filter(isWhole) : liftable
   const entries = id === undefined ? named : named.filter((entry) => compileIds(entry).includes(id))
-  const families = new Set(entries.map(({ run, method: { name } }) => `${run} ${name.replace(/\(.*/, '')}`))
+  const families = new Set(entries.map((entry) => `${entry.run} ${withoutParameters(entry)}`))
   if (families.size === 1) return entries
   if (entries.length === 0) throw new UserError([`There is no compilation ${id} among:`, ...list(named)].join('\n  '))
   const advice = `${entries.length} methods match. Choose one with --method or --compilation:`
   throw new UserError([advice, ...list(entries)].join('\n  '))
+}
+
+function withoutParameters({ method }: MethodEntry): string {
+  return method.name.replace(/\(.*/, '')
 }
 
 function compileIds({ compilations }: MethodEntry): (number | null)[] {
