@@ -1,8 +1,8 @@
+import { compareText } from '../model/collections'
 import type { Compilation, CompilationDetail, EdgeCounter, Span } from '../model/compilation'
 import type { CodeStatistics, Tally } from '../model/statistics'
 import { isX86, walk, type ByteRange } from '../x64/decoder'
 import { edgeCounterAt } from '../x64/patterns'
-import { compareText } from './collections'
 import { MnemonicCounter } from './mnemonic-counter'
 import { Scales } from './weight'
 

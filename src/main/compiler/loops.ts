@@ -1,3 +1,4 @@
+import { append } from '../model/collections'
 import type { Block, Graph, Loop } from './graph'
 
 /**
@@ -11,7 +12,7 @@ export function findLoops(graph: Graph): void {
   order.forEach((block, index) => {
     rank[block.index] = index
     for (const { to, isBack } of block.edges) {
-      if (isBack && !latches.get(to)?.push(block)) latches.set(to, [block])
+      if (isBack) append(latches, to, block)
     }
   })
 

@@ -1,4 +1,5 @@
 import type { Operand } from '../lir/ir'
+import { append } from '../model/collections'
 import { isCall } from './constraints'
 import type { Context } from './context'
 import type { Graph, Node } from './graph'
@@ -26,7 +27,7 @@ function findUnclean(graph: Graph): Set<Operand> {
     if (result?.type !== 'i32') continue
     if (name === 'trunc' || isCall(node)) unclean.add(result)
     if (name !== 'move' && name !== 'select' && name !== 'bitcast') continue
-    for (const input of inputs) if (!copies.get(input)?.push(result)) copies.set(input, [result])
+    for (const input of inputs) append(copies, input, result)
   }
   for (const register of unclean) for (const copy of copies.get(register) ?? []) unclean.add(copy)
   return unclean

@@ -1,10 +1,10 @@
-import { groupBy, sumBy } from '../analysis/collections'
 import type { Context } from '../compiler/context'
 import type { Probes } from '../compiler/instruments/probes'
 import { lineOf } from '../compiler/phases'
 import type { CallProfile, FunctionTraining } from '../compiler/training'
 import type { Func, Op } from '../lir/ir'
 import { printOp, printOperand } from '../lir/printer'
+import { groupBy, sumBy } from '../model/collections'
 import type { MethodProfile, ProfileSite } from '../model/profile'
 import { MISSING_METHOD, readSite, type Reading, type Readings } from './readings'
 

@@ -1,6 +1,6 @@
-import { append } from '../analysis/collections'
 import { NAME_PART, NAME_START } from '../lir/syntax/scanner'
 import { BUILTIN_SNIPPETS } from '../lir/verifier/builtin-snippets'
+import { append } from '../model/collections'
 import type { Compilation } from '../model/compilation'
 import type { Method } from '../model/method'
 import { UserError } from '../model/problem'

@@ -1,5 +1,5 @@
-import { compareText, groupBy, sumBy } from '../analysis/collections'
 import { count } from '../analysis/numbers'
+import { compareText, groupBy, sumBy } from '../model/collections'
 import type { MethodEntry, Source } from '../model/survey'
 import { isLiftable } from './graal-method'
 import { lift, type Coverage } from './lift'

@@ -2,11 +2,11 @@
  * Machine code side by side, so that one changed instruction is one changed row. Instructions are lined up without
  * their jump targets; labels are then given to rows, and so mean the same place on both sides.
  */
+import { groupBy } from '../../model/collections'
 import type { CompilationDetail, Note, Span } from '../../model/compilation'
 import type { Language } from '../../model/method'
 import { decode, isX86, type DecodedInstruction } from '../../x64/decoder'
 import { align } from '../align'
-import { groupBy } from '../collections'
 import { cursorOver, instructionRanges } from '../measure'
 import { withoutRunSpecifics } from '../method-table'
 import type { CodeLine, CodeRow, Sides, Status } from './comparison'

@@ -1,7 +1,7 @@
 import { basename } from 'node:path'
+import { groupBy } from '../../model/collections'
 import type { Compilation } from '../../model/compilation'
 import type { MethodEntry, Survey } from '../../model/survey'
-import { groupBy } from '../collections'
 import { familyOf, parametersOf, withoutRunSpecifics } from '../method-table'
 import type { Sides } from './comparison'
 

@@ -1,6 +1,6 @@
+import { compareText } from '../../model/collections'
 import type { Counter } from '../../model/profile'
 import type { CodeStatistics, Tally } from '../../model/statistics'
-import { compareText } from '../collections'
 import type { CounterChange, TallyChange } from './comparison'
 
 /** Every byte is in one row, so that the rows' changes add up to that of the total. */

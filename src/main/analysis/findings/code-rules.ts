@@ -1,7 +1,7 @@
 /** The rules that read a compilation's summary. */
+import { sumBy } from '../../model/collections'
 import type { Compilation } from '../../model/compilation'
 import type { MethodEntry } from '../../model/survey'
-import { sumBy } from '../collections'
 import { countedInvocations } from '../estimate'
 import { count, percent, quantity } from '../numbers'
 import type { Selection } from '../selection'

@@ -1,5 +1,5 @@
+import { compareText } from '../../model/collections'
 import type { MethodEntry, Survey } from '../../model/survey'
-import { compareText } from '../collections'
 import { isLibraryCode, type Filter } from '../filter'
 import { findCompilation, type Selection } from '../selection'
 import type { Evidence, Finding, RuleId, Suspect } from './finding'

@@ -1,3 +1,4 @@
+import { append } from '../../model/collections'
 import { Block, Edge, type Graph, type Node, type Source } from '../graph'
 import { guessFrequency } from '../loops'
 import { argumentLocations, isRegister, NOWHERE, type Location } from '../machine'
@@ -48,7 +49,7 @@ export class Resolver {
 
   private record<K>(table: Map<K, Moves>, key: K, move: Move<Lifetime>, frequency: number): void {
     if (move.from === move.to) return
-    if (!table.get(key)?.push(move)) table.set(key, [move])
+    append(table, key, move)
     if (!isRegister(move.to)) this.savings[move.value.register.id] += frequency
   }
 

@@ -1,5 +1,5 @@
-import { sumBy } from '../../analysis/collections'
 import { largestFirst } from '../../analysis/measure'
+import { sumBy } from '../../model/collections'
 import type { Correction } from '../../model/problem'
 import type { FunctionShapes, Tally } from '../../model/statistics'
 import type { Importer } from '../importer'

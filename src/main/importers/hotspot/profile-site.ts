@@ -1,4 +1,4 @@
-import { sumBy } from '../../analysis/collections'
+import { sumBy } from '../../model/collections'
 import type { Correction } from '../../model/problem'
 import type { ProfileRow, ProfileSite } from '../../model/profile'
 import { javaClassName, parseJavaMethod, unescapeJava } from '../java-names'

@@ -1,6 +1,6 @@
-import { sumBy } from '../../analysis/collections'
 import { largestFirst, type Measurements, tallySpans } from '../../analysis/measure'
 import { MnemonicCounter } from '../../analysis/mnemonic-counter'
+import { sumBy } from '../../model/collections'
 import type { Architecture, Span, SpanKind } from '../../model/compilation'
 import type { Tally } from '../../model/statistics'
 import { isX86, MNEMONICS, walk } from '../../x64/decoder'

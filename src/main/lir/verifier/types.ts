@@ -1,3 +1,4 @@
+import { append } from '../../model/collections'
 import { isFloat, TYPES } from '../arithmetic'
 import type { Op, Operand, Signature, Type } from '../ir'
 import { OPS } from '../ops'
@@ -121,7 +122,7 @@ function inferAhead(draft: Draft, deferred: readonly number[]): void {
   for (const index of definitions.toReversed()) {
     enqueue(index)
     for (const input of ops[index].inputs) {
-      if (isUnknown(draft, input) && !readers.get(input)?.push(index)) readers.set(input, [index])
+      if (isUnknown(draft, input)) append(readers, input, index)
     }
   }
 

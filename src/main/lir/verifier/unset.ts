@@ -1,4 +1,5 @@
 import TinyQueue from 'tinyqueue'
+import { append } from '../../model/collections'
 import type { Block } from '../ir'
 import { NEVER, type Draft } from '../syntax/draft'
 import { quote } from '../syntax/faults'
@@ -155,8 +156,4 @@ function postorder(successors: readonly number[][]): Int32Array {
     }
   }
   return rank
-}
-
-function append<T>(lists: Map<number, T[]>, key: number, item: T): void {
-  if (!lists.get(key)?.push(item)) lists.set(key, [item])
 }

@@ -1,5 +1,5 @@
 import { bareDetail } from '../../analysis/bare'
-import { sumBy } from '../../analysis/collections'
+import { sumBy } from '../../model/collections'
 import type { Compilation, CompilationDetail, Origin } from '../../model/compilation'
 import type { Method } from '../../model/method'
 import { UserError } from '../../model/problem'

@@ -1,5 +1,5 @@
 /** The layout of HotSpot's `-XX:+PrintMethodData`, with Graal's additions. */
-import { sumBy } from '../../analysis/collections'
+import { sumBy } from '../../model/collections'
 import type { Method } from '../../model/method'
 import type { MethodProfile, ProfileRow, ProfileSite } from '../../model/profile'
 import { printable } from '../cells'

@@ -1,5 +1,5 @@
-import { sumBy } from '../../analysis/collections'
 import { plainBytes, totalStatistics } from '../../analysis/statistics'
+import { sumBy } from '../../model/collections'
 import type { RunResult } from '../../model/run'
 import { duration } from '../cells'
 import { describeOutcome, type Report } from '../report'

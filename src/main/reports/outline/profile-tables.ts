@@ -1,6 +1,6 @@
-import { compareText, groupBy } from '../../analysis/collections'
 import { describeShares } from '../../analysis/diff/profiles'
 import { summarizeSite, type ShareTable, type SiteSummary } from '../../analysis/profile'
+import { compareText, groupBy } from '../../model/collections'
 import type { Correction } from '../../model/problem'
 import type { Counter, InliningDecision, MethodProfile, TakenTrap } from '../../model/profile'
 import { ratio, tabulate, type Table } from './outline'

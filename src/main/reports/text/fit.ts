@@ -1,4 +1,4 @@
-import { sumBy } from '../../analysis/collections'
+import { sumBy } from '../../model/collections'
 import type { Column } from '../outline/outline'
 
 export const GAP = '  '

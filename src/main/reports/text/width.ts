@@ -1,5 +1,5 @@
 import { eastAsianWidth } from 'get-east-asian-width'
-import { sumBy } from '../../analysis/collections'
+import { sumBy } from '../../model/collections'
 
 /** Below the combining marks, every character takes one column. */
 const MAYBE_NOT_NARROW = /[\u0300-\uffff]/

@@ -1,7 +1,7 @@
-import { sumBy } from '../../analysis/collections'
 import { plainBytes } from '../../analysis/statistics'
 import type { Execution } from '../../engine/assembly'
 import { instructionGroup } from '../../engine/counters'
+import { sumBy } from '../../model/collections'
 import type { Contents } from '../../model/contents'
 import type { RunResult } from '../../model/run'
 

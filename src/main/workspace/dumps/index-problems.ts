@@ -1,5 +1,5 @@
-import { compareText, groupBy } from '../../analysis/collections'
 import { HOW_TO_DUMP } from '../../importers/diagnosis'
+import { compareText, groupBy } from '../../model/collections'
 import type { Problem } from '../../model/problem'
 import type { DumpFile } from './dump-file'
 import type { Root } from './root'

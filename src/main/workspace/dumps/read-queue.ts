@@ -1,4 +1,4 @@
-import { sumBy } from '../../analysis/collections'
+import { sumBy } from '../../model/collections'
 import type { DumpFile } from './dump-file'
 import type { Reading } from './read-files'
 import type { Readers } from './readers'

@@ -1,4 +1,4 @@
-import { compareText, groupBy } from '../../analysis/collections'
+import { compareText, groupBy } from '../../model/collections'
 import type { Survey } from '../../model/survey'
 
 export interface CounterRow {

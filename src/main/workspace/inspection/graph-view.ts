@@ -1,6 +1,6 @@
-import { groupBy } from '../../analysis/collections'
 import { edgeCounts, findLoops } from '../../analysis/flow'
 import { placeInstructions } from '../../analysis/placement'
+import { groupBy } from '../../model/collections'
 import type { Basis, CodeBlock, CompilationDetail, PhaseBlock } from '../../model/compilation'
 import { findPhase, type PhaseChoice } from './code-view'
 

@@ -1,4 +1,4 @@
-import { groupBy, sumBy } from '../../analysis/collections'
+import { groupBy, sumBy } from '../../model/collections'
 import type { MethodEntry, Survey } from '../../model/survey'
 
 export interface TreemapNode {
