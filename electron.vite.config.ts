@@ -1,4 +1,4 @@
-import { basename } from 'node:path'
+import { basename, relative, sep } from 'node:path'
 import vue from '@vitejs/plugin-vue'
 import { defineConfig } from 'electron-vite'
 import type { Plugin } from 'vite'
@@ -43,6 +43,24 @@ const BUNDLED = [
   'zod'
 ]
 
+/**
+ * Left to itself, the bundler makes a chunk for each set of entries, and a command starts by loading over fifty. Each
+ * of these takes with it what it imports, unless one above has that.
+ */
+const CHUNKS = Object.entries({
+  model: /^model\/|^workspace\/(?:failures|is-)|^reports\/(?:cells|formats)|^analysis\/diff\/budget/,
+  decoder: /^x64\/(?:decoder|categories|patterns|mnemonic-counter)/,
+  analysis: /^analysis\//,
+  values: /^lir\/(?:values|statics|outcome)/,
+  parser: /^lir\/parser/,
+  reports: /^reports\/(?:outline|text|render|output)/,
+  inputs: /^workspace\/reports\/(?:inputs|no-such-method)/
+}).map(([name, pattern], index, all) => ({
+  name,
+  priority: all.length - index,
+  test: (id: string) => pattern.test(relative('src/main', id).replaceAll(sep, '/'))
+}))
+
 export default defineConfig({
   main: {
     plugins: [modulePathEntries()],
@@ -52,7 +70,7 @@ export default defineConfig({
       rolldownOptions: {
         input: { index: 'src/main/index.ts', cli: 'src/main/cli.ts' },
         // Chunks lie beside the entries, so that `paths.ts` finds the package from any of them.
-        output: { chunkFileNames: '[name]-[hash].js' }
+        output: { chunkFileNames: '[name]-[hash].js', codeSplitting: { groups: CHUNKS } }
       }
     }
   },

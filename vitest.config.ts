@@ -22,7 +22,7 @@ export default defineConfig({
           fileParallelism: false,
           testTimeout: 180_000,
           hookTimeout: 180_000,
-          globalSetup: name === 'e2e' ? 'test/e2e/support/build.ts' : []
+          globalSetup: ['test/support/scratch.ts', ...(name === 'e2e' ? ['test/e2e/support/build.ts'] : [])]
         }
       }))
     ]

@@ -6,5 +6,8 @@ import { main } from './hosts/cli/main'
 // of array than its plain one, which deoptimises each reader in turn, and deep inlining makes every new attempt slow.
 setFlagsFromString('--no-turbo-inline-array-builtins')
 setFlagsFromString('--max-inlined-bytecode-size-cumulative=200')
+// Nor does it wait for the young generation to grow, or throw away optimised code to allocate in the old one.
+setFlagsFromString('--semi-space-growth-factor=16')
+setFlagsFromString('--no-allocation-site-pretenuring')
 
 process.exitCode = await main(process.argv.slice(2))

@@ -75,7 +75,9 @@ describe('instruction counters', () => {
 
   test('an increment that stays zero becomes a nop', () => {
     const { code, spans } = assemble(example('gcd'), { instruments: { count: ['idiv'] } }).detail('gcd')
-    const firstBytes = spans.filter(({ kind }) => kind === 'instrument').map(({ start }) => code[start])
+    const firstBytes = spans
+      .filter(({ kind, text }) => kind === 'instrument' && !text.startsWith('load-cells'))
+      .map(({ start }) => code[start])
     expect(firstBytes.filter((byte) => byte !== 0x66)).toEqual([0x49])
   })
 

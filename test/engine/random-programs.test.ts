@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { measure } from '../../src/main/analysis/measure'
 import { Assembler } from '../../src/main/engine/assembler'
 import type { Assembly, Execution } from '../../src/main/engine/assembly'
 import { ALL_INSTRUMENTS, assemble, countersOf, edgesOf, instructionsOf, seeds } from '../support/assemble'
@@ -21,8 +22,11 @@ function readingsOf(execution: Execution) {
 }
 
 function expectEveryByteCountedOnce(assembly: Assembly) {
-  for (const { method, statistics } of assembly.contents.compilations) {
-    const { code, spans } = assembly.detail(method.name)
+  for (const { method, statistics, instructions, mnemonics } of assembly.contents.compilations) {
+    const detail = assembly.detail(method.name)
+    const { code, spans } = detail
+    // The assembler tallies what it writes; `measure` decodes the bytes.
+    expect(measure(detail)).toMatchObject({ statistics, instructions, mnemonics })
     expect(spans.map(({ start }) => start)).toEqual([0, ...spans.slice(0, -1).map(({ end }) => end)])
     expect(spans.filter(({ kind, line }) => kind !== 'alignment' && line === null)).toEqual([])
     const entryBytes = statistics.entries.reduce((sum, { bytes }) => sum + bytes, 0)
@@ -54,6 +58,7 @@ test.each(seeds(20))('all ways to run random program %i agree', async (seed) => 
     { instruments: { ...ALL_INSTRUMENTS, typeWidth: seed % 3, methodWidth: seed % 4 } },
     assembler
   )
+  expectEveryByteCountedOnce(plain)
   expectEveryByteCountedOnce(instrumented)
   expect(programOf(instrumented)).toEqual(programOf(plain))
 

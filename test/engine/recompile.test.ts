@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
+import { plainBytes } from '../../src/main/analysis/statistics'
 import { parseCall } from '../../src/main/lir/parser'
-import { assemble, call, countersOf, instructionsOf } from '../support/assemble'
+import { ALL_INSTRUMENTS, assemble, call, countersOf, example, instructionsOf } from '../support/assemble'
 
 const method = (holder: string, value: number) => `func ${holder}.id(this: ref) -> i64 {\nentry:\n  return ${value}\n}`
 
@@ -108,3 +109,20 @@ test('a first run that times out keeps the snippet counters that were asked for'
   expect(execution.run.trap?.kind).toBe('timeout')
   expect(countersOf(execution, 'Spin')).toEqual({ 'Spin.started': 1 })
 })
+
+test.each(['collatz', 'barrier', 'clamp'])(
+  'no instrument changes the plain size or the cold bytes of %s',
+  async (name) => {
+    const figuresOf = ({ contents }) => contents.compilations.map((code) => [plainBytes(code), code.weight])
+    const run = async (instruments) => {
+      const assembly = assemble(example(name), { instruments })
+      const optimised = await assembly.run(assembly.program.runs[0].call, { pgo: true })
+      return [optimised.baseline, optimised].map(figuresOf)
+    }
+    const plain = await run({})
+    const sizes = assemble(example(name)).contents.compilations.map(({ statistics }) => statistics.totalBytes)
+    expect(plain[0].map(([bytes]) => bytes)).toEqual(sizes)
+    expect(await run({ count: ['all', 'ld'] })).toEqual(plain)
+    expect(await run(ALL_INSTRUMENTS)).toEqual(plain)
+  }
+)

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { complete, findDefinitions, format, hover, outline, runLenses } from '../../src/main/lir/editor'
 import { parseProgram, Parser } from '../../src/main/lir/parser'
+import { Source } from '../../src/main/lir/syntax/source'
 import { FILE_TEST_COMMANDS, loadFileTests, meaningOf } from '../support/file-tests'
 import { mutateLir } from '../support/mutate-lir'
 import { Random } from '../support/random'
@@ -19,6 +20,9 @@ test.each([...loadFileTests('test/filetests'), ...loadFileTests('resources/examp
       expect(program === null, text).toBe(problems.length > 0)
       const misplaced = problems.filter(({ line, column }) => !(column! <= lines[line! - 1].length + 1))
       expect(misplaced, text).toEqual([])
+
+      const [fresh, recut] = [new Source(text), new Source(text, new Source(original))]
+      expect([recut.definitions, recut.runs], text).toEqual([fresh.definitions, fresh.runs])
 
       const again = parser.parse(path, text)
       expect(again.problems, text).toEqual(problems)

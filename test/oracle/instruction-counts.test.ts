@@ -55,6 +55,8 @@ async function expectExactCounts(text: string) {
   const { image } = assemble(text)
   const starts = [...image.entries].sort(([, a], [, b]) => a - b)
   const instrumented = OTHER_INSTRUMENTS.map((others) => assemble(text, { ...others, count: CATEGORIES }))
+  // With one category, loops have registers enough for their counters.
+  const promoted = assemble(text, { count: ['all'] })
   const runs = []
   for (const [index, { call }] of image.program.runs.entries()) {
     const alone = await counted(instrumented[0], index)
@@ -70,6 +72,8 @@ async function expectExactCounts(text: string) {
     }
     expect(alone, call.text).toEqual(stepped)
     expect(await counted(instrumented[1], index), `${call.text} with every instrument`).toEqual(stepped)
+    const ofAll = Object.entries(stepped).filter(([name]) => name.startsWith('all '))
+    expect(await counted(promoted, index), `${call.text} in registers`).toEqual(Object.fromEntries(ofAll))
     runs.push(executed)
   }
   return runs

@@ -1,4 +1,4 @@
-import type { Basis, CompilationDetail, Heat } from '../model/compilation'
+import type { Basis, CompilationDetail, Heat, Span } from '../model/compilation'
 import { CATEGORY_GROUPS, countCategories, parseCategory } from '../x64/categories'
 import { isX86 } from '../x64/decoder'
 import { placeInstructions, type PlacedInstruction } from './placement'
@@ -35,15 +35,15 @@ export function categoriesOf(heat: Heat | null): readonly string[] {
 
 /** Unless it has executions to count, this decodes nothing. */
 export function costsByLine(detail: CompilationDetail): Breakdown['byLine'] {
-  return breakDown(detail, 'all', detail.heat ? undefined : []).byLine
+  if (detail.heat) return breakDown(detail).byLine
+  const byLine: Breakdown['byLine'] = new Map()
+  for (const span of detail.spans)
+    if (span.kind !== 'alignment' && span.kind !== 'instrument') addSpan(costOf(byLine, span.line), span)
+  return byLine
 }
 
 /** Throws a `UserError` for an unknown category. */
-export function breakDown(
-  detail: CompilationDetail,
-  categoryName = 'all',
-  instructions = placeInstructions(detail)
-): Breakdown {
+export function breakDown(detail: CompilationDetail, categoryName = 'all'): Breakdown {
   const { architecture, code, heat, spans } = detail
   const category = parseCategory(categoryName)
   const basis = heat?.categories.some((name) => name === 'all' || name === category.name) ? heat.basis : null
@@ -58,20 +58,18 @@ export function breakDown(
   }
   const { byLine, byTag, byBlock, byMnemonic } = breakdown
 
-  for (const { start, end, kind, tag, line, block, resumes } of spans) {
-    if (kind === 'alignment') continue
-    const costs = [costOf(byTag, tag)]
-    if (kind !== 'instrument') costs.push(costOf(byLine, line), costOf(byBlock, block))
-    for (const cost of costs) {
-      cost.bytes += end - start
-      if (!resumes) cost.count++
-    }
+  for (const span of spans) {
+    if (span.kind === 'alignment') continue
+    addSpan(costOf(byTag, span.tag), span)
+    if (span.kind === 'instrument') continue
+    addSpan(costOf(byLine, span.line), span)
+    addSpan(costOf(byBlock, span.block), span)
   }
 
   const matches = (instruction: PlacedInstruction): boolean =>
     category.name === 'all' ||
     (isX86(architecture) && countCategories(code, instruction, [category], architecture)[0] > 0)
-  for (const instruction of instructions) {
+  for (const instruction of placeInstructions(detail)) {
     const { start, end, mnemonic, span, block, counted, times } = instruction
     if (!counted) continue
     const ofMnemonic = costOf(byMnemonic, mnemonic)
@@ -86,6 +84,11 @@ export function breakDown(
     for (const cost of [breakdown, ...costs]) cost.executed = (cost.executed ?? 0) + executed
   }
   return breakdown
+}
+
+function addSpan(cost: Cost, { start, end, resumes }: Span): void {
+  cost.bytes += end - start
+  if (!resumes) cost.count++
 }
 
 /** Without a key, a row that no table holds. */

@@ -1,5 +1,12 @@
-import type { CodeBlock, CompilationDetail, Span, SpanKind } from '../model/compilation'
-import { decode, isX86, type ByteRange, type DecodedInstruction, type Syntax } from '../x64/decoder'
+import type { CompilationDetail, Span, SpanKind } from '../model/compilation'
+import {
+  decodeRanges,
+  isX86,
+  joinAdjoining,
+  type ByteRange,
+  type DecodedInstruction,
+  type Syntax
+} from '../x64/decoder'
 import { placeInstructions, type PlacedInstruction } from './placement'
 
 /** A `label` and a `note` have no bytes; an `op` has those of the rows under it. */
@@ -31,10 +38,12 @@ export interface ListingOptions {
 /** A row before formatting. */
 interface Slot extends ByteRange {
   kind: RowKind
-  text?: string
-  span?: Span
-  block?: string | null
-  times?: number | null
+  text: string | null
+  span: Span | undefined
+  block: string | null
+  times: number | null
+  /** Orders the rows at one offset. */
+  rank: number
 }
 
 /** At one offset: ops without bytes that end the block before, labels, ops, notes, and then the bytes. */
@@ -42,6 +51,8 @@ const ORDER = { trailingOp: 0, label: 1, op: 2, note: 3, bytes: 4 }
 
 /** The size of a jump table's entries and of an AArch64 instruction. */
 const WORD_BYTES = 4
+
+const CALL = 0xe8
 
 /** Machine code under its ops. Making one finds the rows; only those asked for are formatted. */
 export class Listing {
@@ -53,42 +64,45 @@ export class Listing {
     { notes = true }: ListingOptions = {}
   ) {
     const instructions = placeInstructions(detail)
-    const blockStarts = new Map(detail.blocks.map((block, index) => [block.name, { ...block, index }]))
-    const opening = (span: Span): (CodeBlock & { index: number }) | undefined => {
-      const block = blockStarts.get(span.block ?? '')
-      return block?.start === span.start ? block : undefined
-    }
+    const { blocks } = detail
+    const blockIndexes = new Map(blocks.map(({ name }, index) => [name, index]))
     // Several blocks start at one offset if all but the last are empty. Each keeps its own ops under its label.
-    const ranked: { slot: Slot; rank: number; block: number }[] = []
-    const add = (slot: Slot, rank: number, block = detail.blocks.length): void =>
-      void ranked.push({ slot, rank, block })
+    const rankOf = (order: number, blockIndex = blocks.length): number => blockIndex * (ORDER.bytes + 1) + order
+    const headings: Slot[] = []
+    const addHeading = (kind: RowKind, start: number, text: string, rank: number, block: string | null = null): void =>
+      void headings.push({ kind, start, end: start, text, span: undefined, block, times: null, rank })
 
-    for (const { name, start, end, index } of blockStarts.values()) {
-      add({ kind: 'label', start, end: start, text: name, block: name }, ORDER.label, index)
+    for (const index of blockIndexes.values()) {
+      const { name, start, end } = blocks[index]
+      addHeading('label', start, name, rankOf(ORDER.label, index), name)
       if (end > start || !this.labels.has(start)) this.labels.set(start, name)
     }
-    for (const start of this.jumpTargets(instructions)) {
+    for (const start of jumpTargets(instructions)) {
       if (this.labels.has(start)) continue
-      const text = `.L${start.toString(16)}`
-      this.labels.set(start, text)
-      add({ kind: 'label', start, end: start, text }, ORDER.label)
+      this.labels.set(start, `.L${start.toString(16)}`)
+      addHeading('label', start, this.labels.get(start)!, rankOf(ORDER.label))
     }
-    for (const span of detail.spans) {
-      const slot: Slot = { kind: 'op', start: span.start, end: span.end, text: span.text || span.tag, span }
-      if (span.end > span.start) add(slot, ORDER.op)
-      else if (opening(span)) add(slot, ORDER.op, opening(span)?.index)
-      else add(slot, ORDER.trailingOp, -1)
-    }
-    for (const { offset, text } of notes ? detail.notes : []) {
-      add({ kind: 'note', start: offset, end: offset, text: text.replace(/\s+/g, ' ') }, ORDER.note)
-    }
-    for (const { start, end, span, block, times } of instructions) {
-      add({ kind: 'instruction', start, end, span, block, times }, ORDER.bytes)
-    }
-    for (const slot of dataSlots(detail)) add(slot, ORDER.bytes)
+    for (const { offset, text } of notes ? detail.notes : [])
+      addHeading('note', offset, text.replace(/\s+/g, ' '), rankOf(ORDER.note))
 
-    ranked.sort((a, b) => a.slot.start - b.slot.start || a.block - b.block || a.rank - b.rank)
-    this.slots = ranked.map(({ slot }) => slot)
+    const rankOfEmpty = ({ block, start }: Span): number => {
+      const index = blockIndexes.get(block ?? '')
+      return index !== undefined && blocks[index].start === start
+        ? rankOf(ORDER.op, index)
+        : rankOf(ORDER.trailingOp, -1)
+    }
+    const [opRank, bytesRank] = [rankOf(ORDER.op), rankOf(ORDER.bytes)]
+    const ops = detail.spans.map((span): Slot => {
+      const { start, end, text, tag } = span
+      const rank = end > start ? opRank : rankOfEmpty(span)
+      return { kind: 'op', start, end, text: text || tag, span, block: null, times: null, rank }
+    })
+    const code = instructions.map(({ start, end, span, block, times }): Slot => {
+      return { kind: 'instruction', start, end, text: null, span, block, times, rank: bytesRank }
+    })
+    this.slots = headings
+      .concat(ops, code, dataSlots(detail, bytesRank))
+      .sort((a, b) => a.start - b.start || a.rank - b.rank)
   }
 
   /** Only x86 is; other code is listed as bytes. */
@@ -102,23 +116,30 @@ export class Listing {
 
   rows(from = 0, to = this.length, syntax: Syntax = 'intel'): ListingRow[] {
     const { code, patched = [] } = this.detail
-    return this.slots.slice(from, to).map((slot) => {
+    const slots = this.slots.slice(from, to)
+    const instructions = this.decode(
+      slots.filter(({ kind }) => kind === 'instruction'),
+      syntax
+    )
+    const bytes = Buffer.from(code.buffer, code.byteOffset, code.length)
+    let next = 0
+    return slots.map((slot) => {
       const { kind, start, end, span } = slot
-      const bytes = kind === 'instruction' || kind === 'data' ? Buffer.from(code.subarray(start, end)) : null
-      const decoded = kind === 'instruction' ? this.decode(slot, syntax) : undefined
+      const hasBytes = kind === 'instruction' || kind === 'data'
+      const decoded = kind === 'instruction' ? instructions[next++] : undefined
       return {
         kind,
         start,
         end,
-        text: slot.text ?? decoded?.text ?? (bytes ? formatData(bytes, syntax) : ''),
-        hex: bytes?.toString('hex') ?? '',
+        text: slot.text ?? decoded?.text ?? (hasBytes ? formatData(bytes.subarray(start, end), syntax) : ''),
+        hex: hasBytes ? bytes.toString('hex', start, end) : '',
         owner: span?.kind ?? null,
         opId: span?.opId ?? null,
         line: span?.line ?? null,
         block: slot.block ?? span?.block ?? null,
-        times: slot.times ?? null,
+        times: slot.times,
         target: decoded && isJump(decoded) && this.labels.has(decoded.target) ? decoded.target : null,
-        patched: bytes !== null && patched.some((range) => range.start < end && start < range.end)
+        patched: hasBytes && patched.some((range) => range.start < end && start < range.end)
       }
     })
   }
@@ -129,23 +150,21 @@ export class Listing {
     return holder >= 0 ? holder : this.slots.findLastIndex(({ start }) => start <= offset)
   }
 
-  private decode(range: ByteRange, syntax: Syntax = 'intel'): DecodedInstruction | undefined {
+  /** One for each range. Those that adjoin are decoded together. */
+  private decode(ranges: readonly ByteRange[], syntax: Syntax): DecodedInstruction[] {
     const { architecture, code, address } = this.detail
-    if (!isX86(architecture)) return undefined
-    const isCall = code[range.start] === 0xe8
-    const labelAt = isCall ? undefined : (offset: number): string | undefined => this.labels.get(offset)
-    return decode(code, architecture, { range, address, syntax, labelAt })[0]
+    if (!isX86(architecture)) return []
+    const labelAt = (target: number, from: number): string | undefined =>
+      code[from] === CALL ? undefined : this.labels.get(target)
+    return decodeRanges(code, architecture, joinAdjoining(ranges), { address, syntax, labelAt })
   }
+}
 
-  /** Only those that start an instruction. */
-  private jumpTargets(instructions: readonly PlacedInstruction[]): number[] {
-    const targets = new Set<number>()
-    for (const instruction of instructions) {
-      const decoded = instruction.mnemonic.startsWith('j') ? this.decode(instruction) : undefined
-      if (decoded && isJump(decoded)) targets.add(decoded.target)
-    }
-    return instructions.filter(({ start }) => targets.has(start)).map(({ start }) => start)
-  }
+/** Only those that start an instruction. */
+function jumpTargets(instructions: readonly PlacedInstruction[]): number[] {
+  const targets = new Set<number>()
+  for (const { target } of instructions) if (target !== null) targets.add(target)
+  return instructions.filter(({ start }) => targets.has(start)).map(({ start }) => start)
 }
 
 function isJump(decoded: DecodedInstruction): decoded is DecodedInstruction & { target: number } {
@@ -153,7 +172,7 @@ function isJump(decoded: DecodedInstruction): decoded is DecodedInstruction & { 
 }
 
 /** Words of the data spans, or of all the code if it is not x86. */
-function dataSlots({ architecture, code, spans }: CompilationDetail): Slot[] {
+function dataSlots({ architecture, code, spans }: CompilationDetail, rank: number): Slot[] {
   const stretches: (ByteRange & { span?: Span })[] = isX86(architecture)
     ? spans.filter(({ kind }) => kind === 'data').map((span) => ({ start: span.start, end: span.end, span }))
     : [{ start: 0, end: code.length }]
@@ -161,7 +180,8 @@ function dataSlots({ architecture, code, spans }: CompilationDetail): Slot[] {
   for (const stretch of stretches) {
     const end = Math.min(stretch.end, code.length)
     for (let start = stretch.start; start < end; start += WORD_BYTES) {
-      slots.push({ kind: 'data', start, end: Math.min(start + WORD_BYTES, end), span: stretch.span })
+      const word = { start, end: Math.min(start + WORD_BYTES, end) }
+      slots.push({ kind: 'data', ...word, text: null, span: stretch.span, block: null, times: null, rank })
     }
   }
   return slots

@@ -2,8 +2,8 @@ import { compareText } from '../model/collections'
 import type { Compilation, CompilationDetail, EdgeCounter, Span } from '../model/compilation'
 import type { CodeStatistics, Tally } from '../model/statistics'
 import { isX86, walk, type ByteRange } from '../x64/decoder'
+import { MnemonicCounter } from '../x64/mnemonic-counter'
 import { edgeCounterAt } from '../x64/patterns'
-import { MnemonicCounter } from './mnemonic-counter'
 import { Scales } from './weight'
 
 export type Measurable = Pick<CompilationDetail, 'architecture' | 'code' | 'spans' | 'blocks' | 'heat'>
@@ -67,7 +67,10 @@ export function cursorOver<T extends ByteRange>(ranges: readonly T[]): (offset: 
 }
 
 /** Where the bytes are missing or damaged, the spans still give the size. */
-export function tallySpans(spans: readonly Span[], codeBytes: number): CodeStatistics {
+export function tallySpans(
+  spans: readonly Pick<Span, 'start' | 'end' | 'kind' | 'tag' | 'resumes'>[],
+  codeBytes: number
+): CodeStatistics {
   const entries = new Map<string, Tally>()
   let instructionBytes = 0
   let alignmentBytes = 0

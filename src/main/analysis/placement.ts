@@ -1,10 +1,12 @@
-import type { CompilationDetail, Span } from '../model/compilation'
-import { isX86, MNEMONICS, walk, type ByteRange } from '../x64/decoder'
-import { cursorOver, instructionRanges } from './measure'
+import type { Span } from '../model/compilation'
+import { isX86, MNEMONICS, walkWithJumps, type ByteRange } from '../x64/decoder'
+import { cursorOver, instructionRanges, type Measurable } from './measure'
 
 /** An instruction, and all that it belongs to. */
 export interface PlacedInstruction extends ByteRange {
   mnemonic: string
+  /** Where it goes, if it is a direct jump. */
+  target: number | null
   span: Span | undefined
   /** Its row in the statistics. */
   tag: string | null
@@ -15,16 +17,16 @@ export interface PlacedInstruction extends ByteRange {
   times: number | null
 }
 
-const placed = new WeakMap<CompilationDetail, readonly PlacedInstruction[]>()
+const placed = new WeakMap<Measurable, readonly PlacedInstruction[]>()
 
 /** In the order of the code; none if it is not x86. The views of one detail share one walk. */
-export function placeInstructions(detail: CompilationDetail): readonly PlacedInstruction[] {
+export function placeInstructions(detail: Measurable): readonly PlacedInstruction[] {
   let instructions = placed.get(detail)
   if (!instructions) placed.set(detail, (instructions = place(detail)))
   return instructions
 }
 
-function place(detail: CompilationDetail): PlacedInstruction[] {
+function place(detail: Measurable): PlacedInstruction[] {
   const { architecture, code, spans, blocks, heat } = detail
   if (!isX86(architecture)) return []
   const spanAt = cursorOver(spans)
@@ -32,13 +34,14 @@ function place(detail: CompilationDetail): PlacedInstruction[] {
   const heatAt = cursorOver(heat?.ranges ?? [])
   const instructions: PlacedInstruction[] = []
   for (const range of instructionRanges(detail)) {
-    walk(code, architecture, range, (start, length, mnemonic) => {
+    walkWithJumps(code, architecture, range, (start, length, mnemonic, target) => {
       const span = spanAt(start)
       const counted = span?.kind !== 'instrument' && span?.kind !== 'alignment'
       instructions.push({
         start,
         end: start + length,
         mnemonic: MNEMONICS[mnemonic],
+        target,
         span,
         tag: span?.tagsByMnemonic?.[mnemonic] ?? span?.tag ?? null,
         block: span?.block ?? blockAt(start)?.name ?? null,

@@ -147,7 +147,11 @@ function sumShapes(parts: readonly (FunctionShapes | null)[]): FunctionShapes | 
   }))
 }
 
+export function instrumentBytes({ entries }: CodeStatistics): number {
+  return sumBy(entries, ({ name, bytes }) => (name.startsWith('<instrument:') ? bytes : 0))
+}
+
 /** The size of the code without its instruments. */
-export function plainBytes({ totalBytes, entries }: CodeStatistics): number {
-  return totalBytes - sumBy(entries, ({ name, bytes }) => (name.startsWith('<instrument:') ? bytes : 0))
+export function plainBytes({ plainBytes, statistics }: Compilation): number {
+  return plainBytes ?? statistics.totalBytes - instrumentBytes(statistics)
 }

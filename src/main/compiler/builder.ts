@@ -1,7 +1,7 @@
 import { checksOf } from '../lir/builtins'
 import type { Block as SourceBlock, Func, Op, Operand, Register } from '../lir/ir'
 import type { Context } from './context'
-import { Block, Edge, Graph, NONE, type Expansion, type Node, type NodeName, type Owner, type Source } from './graph'
+import { Block, Edge, Graph, NONE, Owner, type Expansion, type Node, type NodeName, type Source } from './graph'
 import { LOWERINGS } from './lowering'
 
 const CHECK_TAGS = {
@@ -50,7 +50,7 @@ export class Builder {
   build(): void {
     const { func } = this.graph
     const source: Source = { func, lineOffset: 0, op: null, root: func, expansion: null, builtIn: false }
-    const owner: Owner = { tag: '<frame-entry>', kind: 'frame' }
+    const owner = new Owner('<frame-entry>', 'frame')
     const blocks = func.blocks.map((block) => this.newBlock(block.label, slowPathOf(block, 'cold')))
     this.start(this.newBlock('<enter>', null))
     this.add('enter', { source, owner })
@@ -135,7 +135,7 @@ export class Builder {
           result: op.result && (operands[op.result.id] as Register),
           inputs: exit ? op.inputs.map(rename) : op.inputs,
           source: builtIn ?? { func, lineOffset: op.lineOffset, op, root, expansion, builtIn: false },
-          owner: builtIn ? exit!.site.owner : { tag: op.name, kind: 'op' },
+          owner: builtIn ? exit!.site.owner : new Owner(op.name),
           scope
         })
         if (node && !exit) node.id = id
@@ -147,8 +147,8 @@ export class Builder {
   /** Gives the node that stands for the op, if one does. */
   private copy(block: SourceBlock, site: Site): Node | null {
     const { op, inputs, source, scope } = site
-    for (const check of checksOf({ name: op.name, inputs })) {
-      const owner: Owner = { tag: CHECK_TAGS[check.snippet], kind: 'op' }
+    for (const check of checksOf(op.name, inputs)) {
+      const owner = new Owner(CHECK_TAGS[check.snippet])
       this.expand(check.snippet, check.inputs, { ...site, result: null, owner })
     }
     if (op.name === 'return' && scope.exit) {
@@ -157,7 +157,7 @@ export class Builder {
       this.jump(scope.exit.block, { source, owner })
       return null
     }
-    const lower = LOWERINGS[op.name]
+    const lower = LOWERINGS.get(op.name)
     if (lower) return lower(this, site)
 
     const node = this.add(op.name as NodeName, site, site.result, inputs)
@@ -180,7 +180,7 @@ export class Builder {
 }
 
 function slowPathOf(block: SourceBlock, kind: string): Owner | null {
-  return block.cold ? { tag: `<slow-path:${kind}>`, kind: 'slow-path' } : null
+  return block.cold ? new Owner(`<slow-path:${kind}>`, 'slow-path') : null
 }
 
 const written = new WeakMap<Func, ReadonlySet<Register | null>>()

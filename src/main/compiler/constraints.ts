@@ -1,4 +1,5 @@
 import { isFloat } from '../lir/arithmetic'
+import { indexTable } from '../model/collections'
 import type { Node, NodeName } from './graph'
 import { argumentLocations, CALLER_SAVED, NOWHERE, RAX, RCX, RDX, resultRegister, type Location } from './machine'
 
@@ -114,6 +115,8 @@ const TABLE: Record<NodeName, Constraints | ((node: Node) => Constraints)> = {
   'profile-count': OBSERVING,
   'edge-counter': OBSERVING,
   'count-instructions': OBSERVING,
+  'load-cells': OBSERVING,
+  'store-cells': OBSERVING,
 
   enter: PLAIN,
   'non-null': OBSERVING,
@@ -122,8 +125,10 @@ const TABLE: Record<NodeName, Constraints | ((node: Node) => Constraints)> = {
   copy: MOVING
 }
 
+const ROWS = indexTable(TABLE)
+
 export function constraintsOf(node: Node): Constraints {
-  const row = TABLE[node.name]
+  const row = ROWS.get(node.name)!
   return typeof row === 'function' ? row(node) : row
 }
 

@@ -3,7 +3,7 @@
 
 import { computeLiveness } from './allocation/liveness'
 import { isCall } from './constraints'
-import { renameOperands, type Block, type Graph } from './graph'
+import { renameOperands, Owner, type Block, type Graph } from './graph'
 import { CALLER_SAVED, NOWHERE, type Location } from './machine'
 
 /** Before allocation: what outlives the early returns moves to new registers there, so that only those are saved. */
@@ -15,9 +15,7 @@ export function splitAtEarlyReturns(graph: Graph): void {
   const moves = computeLiveness(graph).liveIn[body.index].map((id) => {
     const register = graph.registers[id]
     renamed[id] = graph.newRegister(register.type, register.name)
-    return graph.newNode('move', graph.blocks[0].nodes[0].source, { tag: '<move>', kind: 'op' }, renamed[id], [
-      register
-    ])
+    return graph.newNode('move', graph.blocks[0].nodes[0].source, new Owner('<move>'), renamed[id], [register])
   })
   for (const block of graph.blocks) {
     if (!blocks.has(block)) for (const node of block.nodes) renameOperands(node, ({ id }) => renamed[id])

@@ -23,13 +23,19 @@ export type NodeName =
   | 'profile-count'
   | 'edge-counter'
   | 'count-instructions'
+  /** Between the registers that a loop's counters borrow and a row of cells. */
+  | 'load-cells'
+  | 'store-cells'
 
 /** One occurrence of a row of the code statistics. All nodes made for one op share it. */
-export interface Owner {
-  tag: string
-  kind: SpanKind
+export class Owner {
   /** Set once its first span is made; later ones resume it. */
-  hasSpan?: true
+  hasSpan = false
+
+  constructor(
+    readonly tag: string,
+    readonly kind: SpanKind = 'op'
+  ) {}
 }
 
 /** One inlined copy of a snippet. */
@@ -67,7 +73,7 @@ export class Node {
   addressAt = -1
   scale = 1
   displacement = 0
-  /** After allocation: for each input, `NOWHERE` unless it is a register. */
+  /** After allocation: for each input, `NOWHERE` unless it is a register. For a counter, what it borrows. */
   locations: readonly Location[] = NONE
   resultLocation: Location = NOWHERE
   /** For an instrument that is switched on: its first cell, or its edge counter's number. */

@@ -3,7 +3,8 @@ import { isInside } from './loops'
 
 /** Slow paths go last; within each group the order stays. */
 export function moveSlowPathsLast(graph: Graph): void {
-  graph.blocks = [...graph.blocks.filter((block) => !block.slowPath), ...graph.blocks.filter((block) => block.slowPath)]
+  const slowPaths = graph.blocks.filter((block) => block.slowPath)
+  if (slowPaths.length > 0) graph.blocks = graph.blocks.filter((block) => !block.slowPath).concat(slowPaths)
   graph.renumber()
 }
 
@@ -69,11 +70,13 @@ export function shapeLoops(graph: Graph): void {
     if (header.index < latch.index && testsExit(header) && isInside(latch, header.loop!) && isHeavier)
       latchOf.set(header, latch)
   }
-  graph.blocks = graph.blocks.flatMap((block) => {
-    if (latchOf.has(block)) return []
-    const successor = block.edges.at(0)?.to
-    return successor && latchOf.get(successor) === block ? [block, successor] : [block]
-  })
+  const blocks: Block[] = []
+  for (const block of graph.blocks) {
+    if (latchOf.has(block)) continue
+    blocks.push(block)
+    if (block.terminator.name === 'jump' && latchOf.get(block.edges[0].to) === block) blocks.push(block.edges[0].to)
+  }
+  graph.blocks = blocks
   graph.renumber()
 
   const begun = new Set<Loop>()

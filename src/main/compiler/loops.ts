@@ -50,5 +50,5 @@ export function isInside(block: Block, loop: Loop): boolean {
 
 /** A guess at how often a block runs, for when there is no profile. */
 export function guessFrequency(block: Block): number {
-  return 8 ** Math.min(block.loopDepth, 8) / (block.slowPath ? 1000 : 1)
+  return (1 << (3 * Math.min(block.loopDepth, 8))) / (block.slowPath ? 1000 : 1)
 }

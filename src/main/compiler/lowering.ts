@@ -1,8 +1,9 @@
 import type { Element, Func, Operand, Reference, Register } from '../lir/ir'
 import { CLASS_OFFSET, ELEMENT_BYTES, HEADER_BYTES, LENGTH_OFFSET } from '../lir/layout'
 import type { OpName } from '../lir/ops'
+import { indexTable } from '../model/collections'
 import type { Builder, Site } from './builder'
-import { Edge, integer, type LoweredName, type Node, type Owner } from './graph'
+import { Edge, integer, Owner, type LoweredName, type Node } from './graph'
 import { chooseGuards } from './training'
 
 /** Adds an op's nodes, its checks being done. Gives the one that stands for the op, if one does. */
@@ -55,7 +56,7 @@ const TABLE: Record<LoweredName | 'load' | 'store' | 'lea' | 'vcall', Lowering> 
 }
 
 /** An op without a row here is copied as it is. */
-export const LOWERINGS: Partial<Record<OpName, Lowering>> = TABLE
+export const LOWERINGS = indexTable<OpName, Lowering>(TABLE)
 
 function written({ op, inputs }: Site, first: number): Address {
   return { operands: inputs.slice(first), scale: op.scale || 1, displacement: op.displacement }
@@ -124,7 +125,7 @@ function lowerVirtualCall(builder: Builder, site: Site): Node {
   const guards = profile ? chooseGuards(profile) : []
   if (!trained || !profile || guards.length === 0) return addCall('vcall', op.symbol)
 
-  const guardSite: Site = { ...site, source: { ...site.source, builtIn: true }, owner: { tag: '<guard>', kind: 'op' } }
+  const guardSite: Site = { ...site, source: { ...site.source, builtIn: true }, owner: new Owner('<guard>') }
   const loadWord = (base: Operand, displacement: number): Register =>
     load(builder, guardSite, 'i64', { operands: [base], displacement }, graph.newRegister('i64')).result!
   const done = builder.newBlock()
@@ -137,7 +138,7 @@ function lowerVirtualCall(builder: Builder, site: Site): Node {
     const hit = new Edge(builder.newBlock(`is.${className ?? target}`))
     // Out of line, the fallback's call spills nothing on the inlined paths.
     const slowPath: Owner | undefined =
-      index === guards.length - 1 ? { tag: '<slow-path:vcall>', kind: 'slow-path' } : undefined
+      index === guards.length - 1 ? new Owner('<slow-path:vcall>', 'slow-path') : undefined
     const miss = new Edge(builder.newBlock(`not.${className ?? target}`, slowPath))
     hit.weight = count / trained.invocations
     miss.weight = (missed -= count) / trained.invocations

@@ -8,6 +8,7 @@ import { addEdgeCounters } from './instruments/edge-counters'
 import { addInstructionCounters } from './instruments/instruction-counters'
 import { addMethodProfile } from './instruments/method-profiles'
 import { Probes } from './instruments/probes'
+import { promoteCounters } from './instruments/promote-counters'
 import { addSnippetCounters } from './instruments/snippet-counters'
 import { layOutByWeight, moveSlowPathsLast, shapeLoops } from './layout'
 import { findLoops } from './loops'
@@ -43,7 +44,17 @@ const PASSES: readonly Pass[] = [
   { name: 'snippet-counters', when: ({ instruments }) => instruments.snippetCounters, run: addSnippetCounters },
   { name: 'method-profiles', when: ({ instruments }) => instruments.methodProfiles, run: addMethodProfile },
   { name: 'edge-counters', when: ({ instruments }) => instruments.edgeCounters, run: addEdgeCounters },
-  { name: 'instruction-counters', when: ({ instruments }) => instruments.count.length > 0, run: addInstructionCounters }
+  {
+    name: 'instruction-counters',
+    when: ({ instruments }) => instruments.count.length > 0,
+    run: addInstructionCounters
+  },
+  // Bytes that the user wrote may use any register.
+  {
+    name: 'promote-counters',
+    when: ({ instruments, isPatched }) => instruments.count.length > 0 && !isPatched,
+    run: promoteCounters
+  }
 ]
 
 /** Takes a function to where it can be emitted. `after` sees the graph after each pass. */

@@ -1,11 +1,19 @@
 import type { Func, Operand, Program } from '../lir/ir'
+import { UNARY } from '../lir/op-definition'
 import type { Part } from '../lir/ops'
-import { printOp, printOperand } from '../lir/printer'
+import { printOp, printOperand, RESULT } from '../lir/printer'
 import type { Phase, PhaseOp } from '../model/compilation'
-import type { Graph, Node, Source } from './graph'
-import { locationName, NOWHERE, type Location } from './machine'
+import type { Graph, Node, NodeName, Source } from './graph'
+import { locationName, NOWHERE } from './machine'
 
 const BRANCH_ON_MEMORY: Part[] = ['condition', 'value', ',', 'address', ',', 'label', ',', 'label']
+
+/** The allocator's moves are so many that their form is not worked out each time. */
+const FORMS = new Map<NodeName, Part[]>([
+  ['spill', UNARY],
+  ['reload', UNARY],
+  ['copy', UNARY]
+])
 
 export function lineOf(program: Program, { func, lineOffset }: Pick<Source, 'func' | 'lineOffset'>): number {
   return program.headerLines.get(func)! + lineOffset
@@ -13,15 +21,14 @@ export function lineOf(program: Program, { func, lineOffset }: Pick<Source, 'fun
 
 /** After allocation, a register shows where it is: `n@rdi`. */
 export function printNode({ frame }: Graph, node: Node): string {
-  const show = (operand: Operand, location: Location = NOWHERE): string =>
-    frame && location !== NOWHERE ? `${printOperand(operand)}@${locationName(frame, location)}` : printOperand(operand)
-  const inputs = node.inputs.map((input, index) => show(input, node.locations[index]))
-  const result = node.result && show(node.result, node.resultLocation)
-  const { name, keys, condition, element, symbol, scale, displacement } = node
-  const targets = node.edges.map((edge) => edge.to)
-  const op = { name, result, inputs, targets, keys, condition, element, symbol, scale, displacement }
-  if (name !== 'branch' || node.addressAt < 0) return printOp(op, String)
-  return printOp(op, String, BRANCH_ON_MEMORY)
+  const { name, edges, locations, resultLocation } = node
+  const printLocated = (operand: Operand, index: number): string => {
+    const location = index === RESULT ? resultLocation : (locations[index] ?? NOWHERE)
+    const text = printOperand(operand)
+    return frame && location !== NOWHERE ? `${text}@${locationName(frame, location)}` : text
+  }
+  const op = edges.length === 0 ? node : { targets: edges.map((edge) => edge.to), ...node }
+  return printOp(op, printLocated, name === 'branch' && node.addressAt >= 0 ? BRANCH_ON_MEMORY : FORMS.get(name))
 }
 
 export function sourcePhase(program: Program, func: Func): Phase {

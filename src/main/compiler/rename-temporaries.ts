@@ -26,5 +26,6 @@ export function renameTemporaries(graph: Graph): void {
 
 /** An op that reads its result works in place, so that is one value still. */
 function startsValue(node: Node): boolean {
-  return node.result !== null && (!node.inputs.includes(node.result) || isCall(node))
+  for (const input of node.inputs) if (input === node.result) return isCall(node)
+  return node.result !== null
 }

@@ -52,8 +52,10 @@ export function selectOperands(graph: Graph, context: Context): void {
 
 /** A 32-bit load clears the upper half by itself, so a check need not extend the length that it loads. */
 function fuseExtension({ nodes }: Block, reads: Int32Array): void {
-  const [load, extension] = [nodes.at(-3), nodes.at(-2)]
-  if (extension?.name !== 'zext' || !extension.source.builtIn || load?.name !== 'load') return
+  if (nodes.length < 3) return
+  const load = nodes[nodes.length - 3]
+  const extension = nodes[nodes.length - 2]
+  if (extension.name !== 'zext' || !extension.source.builtIn || load.name !== 'load') return
   if (load.element !== 'i32' || extension.inputs[0] !== load.result || reads[load.result.id] !== 1) return
   load.result = extension.result
   nodes.splice(-2, 1)

@@ -83,8 +83,12 @@ export function removeNullChecks(graph: Graph): void {
 export function mergeBlocks(graph: Graph): void {
   const order = graph.reversePostorder()
   const kept = new Set(order)
-  graph.blocks = graph.blocks.filter((block) => kept.has(block))
-  graph.relink()
+  const dropOthers = (): void => {
+    if (kept.size === graph.blocks.length) return
+    graph.blocks = graph.blocks.filter((block) => kept.has(block))
+    graph.relink()
+  }
+  dropOthers()
   for (const block of order) {
     if (block.terminator.name === 'switch' && block.edges.length === 1) makeJump(block.terminator, block.edges[0])
     while (block.index > 0 && kept.has(block) && block.terminator.name === 'jump') {
@@ -95,8 +99,7 @@ export function mergeBlocks(graph: Graph): void {
       kept.delete(to)
     }
   }
-  graph.blocks = graph.blocks.filter((block) => kept.has(block))
-  graph.relink()
+  dropOthers()
   graph.numberLabels()
 }
 

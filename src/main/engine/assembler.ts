@@ -49,8 +49,12 @@ export class Assembler {
     const patchLog = this.ledger.replay((reset) =>
       (options.patches ?? []).map((patch) => build.patcher.apply(patch, reset))
     )
+    const { contents, detail } = describe(build, null, (func, edge) =>
+      instruments.edgeCounters ? this.ledger.read(func, edge) : null
+    )
     const assembly: Assembly = {
-      ...describe(build, null, (func, edge) => (instruments.edgeCounters ? this.ledger.read(func, edge) : null)),
+      contents,
+      detail,
       program,
       patchLog,
       get image(): Image {

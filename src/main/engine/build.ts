@@ -1,6 +1,7 @@
 import type { Context } from '../compiler/context'
 import { NO_INSTRUMENTS } from '../model/run'
 import { parseCategory } from '../x64/categories'
+import type { CodeMap } from '../x64/emit/code-map'
 import type { Image } from '../x64/image'
 import { patchIncrements, type Region } from '../x64/increments'
 import { Linker, type LinkedFunction } from '../x64/linker'
@@ -12,7 +13,7 @@ export class Build {
   readonly compiled: readonly Compiled[]
   readonly linker: Linker
   readonly patcher: Patcher
-  private plain: Linker | null = null
+  private plainBuild: Build | null = null
   private linkedImage: Image | null = null
   private readonly finished = new Map<string, { code: Buffer; regions: Region[] }>()
 
@@ -25,13 +26,24 @@ export class Build {
     this.linker = new Linker(
       context.program,
       context.statics,
-      this.compiled.map(({ emitted }) => emitted)
+      this.compiled.map(({ emitted }) => emitted),
+      (emitted) => cache.mapOf(emitted, context)
     )
-    this.patcher = new Patcher(this.linker, () => (this.plain ??= this.derive({ instruments: NO_INSTRUMENTS }).linker))
+    this.patcher = new Patcher(this.linker, () => this.plain.linker)
   }
 
   get image(): Image {
     return (this.linkedImage ??= this.linker.image((name) => this.finish(this.linker.link(name)).code))
+  }
+
+  /** The same code, with the same patches, and no instruments. */
+  get plain(): Build {
+    return (this.plainBuild ??= this.derive({ instruments: NO_INSTRUMENTS, countFallThroughs: false }))
+  }
+
+  /** With the text of each span. */
+  printedMap({ emitted }: LinkedFunction): CodeMap {
+    return this.cache.mapOf(emitted, this.context, true)
   }
 
   /** The same program, unpatched, in another context. */

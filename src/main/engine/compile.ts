@@ -1,10 +1,12 @@
-import { measure, type Measurements } from '../analysis/measure'
+import { tallySpans, type Measurements } from '../analysis/measure'
 import type { Context } from '../compiler/context'
 import { runPasses } from '../compiler/passes'
-import { graphPhase, printNode, sourcePhase } from '../compiler/phases'
+import { graphPhase, sourcePhase } from '../compiler/phases'
 import type { Func } from '../lir/ir'
+import { sumBy } from '../model/collections'
 import type { Phase } from '../model/compilation'
-import { emitFunction, type FunctionCode } from '../x64/emit/emit'
+import type { CodeMap } from '../x64/emit/code-map'
+import { emitFunction, type Emission, type FunctionCode } from '../x64/emit/emit'
 
 export interface Compiled {
   emitted: FunctionCode
@@ -17,22 +19,42 @@ const KEPT_VARIANTS = 3
 /** Compiles each function once for each set of instruments. The parser makes a new `Func` whenever its code can differ. */
 export class CodeCache {
   private readonly variants = new Map<string, WeakMap<Func, Compiled>>()
+  private readonly maps = new WeakMap<FunctionCode, { map: CodeMap; hasText: boolean }>()
+  /** After an edit, the function that was compiled last is the one on screen, so its graph is kept. */
+  private last: Emission | null = null
 
   /** In source order. */
   compileProgram(context: Context): Compiled[] {
     const cache = context.training ? new WeakMap<Func, Compiled>() : this.variant(context)
-    const functions = [...context.program.functions.values()]
-    const changed = functions.filter((func) => !cache.has(func))
-    // The one function that an edit changed is the one on screen.
-    const isShown = changed.length === 1 && functions.length > 1
-    for (const func of changed) cache.set(func, compile(func, context, isShown))
-    return functions.map((func) => cache.get(func)!)
+    return Array.from(context.program.functions.values(), (func) => {
+      if (!cache.has(func)) cache.set(func, this.compile(func, context))
+      return cache.get(func)!
+    })
+  }
+
+  /** Maps outweigh all else, and few are ever asked for, so this may have to compile the function again. */
+  mapOf(emitted: FunctionCode, context: Context, withText = false): CodeMap {
+    const known = this.maps.get(emitted)
+    if (known && (known.hasText || !withText)) return known.map
+    const map = (this.last?.emitted === emitted ? this.last : emit(emitted.func, context)).map(withText)
+    this.maps.set(emitted, { map, hasText: withText })
+    return map
+  }
+
+  private compile(func: Func, context: Context): Compiled {
+    const { emitted, marks, mnemonics } = (this.last = emit(func, context))
+    // Reading the instruments needs the map of every function that has any.
+    const { counters, probes } = emitted
+    if (counters.length + probes.edgeNames.length + probes.cellCount > 0) this.mapOf(emitted, context)
+    const statistics = tallySpans(marks, emitted.code.length)
+    const instructions = sumBy(mnemonics, ({ count }) => count)
+    return { emitted, measurements: { statistics, instructions, mnemonics, edgeCounters: [], weight: null } }
   }
 
   private variant({ instruments, countFallThroughs, isPatched }: Context): WeakMap<Func, Compiled> {
     const { count, snippetCounters, edgeCounters, methodProfiles, typeWidth, methodWidth } = instruments
     const key = [
-      count.length,
+      count,
       snippetCounters,
       edgeCounters,
       methodProfiles && [typeWidth, methodWidth],
@@ -47,32 +69,14 @@ export class CodeCache {
   }
 }
 
-const printedSpans = new WeakMap<FunctionCode, FunctionCode['spans']>()
-
-function compile(func: Func, context: Context, withText: boolean): Compiled {
-  const emitted = emit(func, context, withText)
-  const measurements = measure({ ...emitted, architecture: 'x64', heat: null })
-  if (withText) printedSpans.set(emitted, emitted.spans)
-  // Spans outweigh all else that is kept. Where nothing counts, only a patch or a trap will ask for them.
-  else if (emitted.counters.length + emitted.probes.edgeNames.length + emitted.probes.cellCount === 0)
-    Object.defineProperty(emitted, 'spans', { get: () => printSpans(emitted, context) })
-  return { emitted, measurements }
-}
-
-function emit(func: Func, context: Context, withText: boolean): FunctionCode {
+function emit(func: Func, context: Context): Emission {
   const { graph, probes } = runPasses(func, context)
-  return emitFunction(graph, context, probes, withText ? (node) => printNode(graph, node) : undefined)
+  return emitFunction(graph, context, probes)
 }
 
-// Text is wanted for few functions and costs more than compiling them, so these compile again rather than keep it.
-
+/** Passes change the graph in place, and few functions' phases are asked for, so this compiles again. */
 export function printPhases(func: Func, context: Context): Phase[] {
   const phases = [sourcePhase(context.program, func)]
   runPasses(func, context, (pass, graph) => phases.push(graphPhase(context.program, pass, graph)))
   return phases
-}
-
-export function printSpans(emitted: FunctionCode, context: Context): FunctionCode['spans'] {
-  if (!printedSpans.has(emitted)) printedSpans.set(emitted, emit(emitted.func, context, true).spans)
-  return printedSpans.get(emitted)!
 }

@@ -1,14 +1,19 @@
-import { cursorOver, measure } from '../analysis/measure'
+import { cursorOver, measure, type Measurable } from '../analysis/measure'
+import { instrumentBytes } from '../analysis/statistics'
 import { lineOf } from '../compiler/phases'
 import type { Func } from '../lir/ir'
-import type { CodeBlock, Compilation, CompilationDetail, Heat, Note, Phase, Span } from '../model/compilation'
+import { sumBy } from '../model/collections'
+import type { CodeBlock, Compilation, CompilationDetail, Heat, Note, Phase, Span, Weight } from '../model/compilation'
 import { emptyContents } from '../model/contents'
+import type { EmittedBlock } from '../x64/emit/code-map'
+import type { FunctionCode } from '../x64/emit/emit'
 import type { LinkedFunction } from '../x64/linker'
 import { callTarget } from '../x64/patcher/rewrites'
 import type { Described } from './assembly'
 import type { Build } from './build'
-import { printPhases, printSpans, type Compiled } from './compile'
+import { printPhases, type Compiled } from './compile'
 import { lirMethod, readHeat, readInstructionCounters, readSnippetCounters } from './counters'
+import { moveHeat } from './hide-instruments'
 import { readProfile } from './profiles'
 import type { Readings } from './readings'
 
@@ -21,13 +26,16 @@ export function describe(build: Build, readings: Readings | null, edgeCounts: Ed
   const heatOf = (linked: LinkedFunction): Heat | null =>
     readings?.hasInstructionCounts && context.instruments.count.length > 0 ? readHeat(build, readings, linked) : null
 
-  const summarise = ({ emitted, measurements }: Compiled): Compilation => {
+  const summarise = ({ emitted, measurements }: Compiled, index: number): Compilation => {
     const { func, probes, snippets } = emitted
     const linked = readings || build.patcher.hasChanged(func.name) ? build.linker.link(func.name) : null
     const heat = linked && heatOf(linked)
     const isAsCompiled = !linked || (!heat && linked.patched.length === 0)
     const counters = probes.edgeNames.length > 0 ? build.patcher.edgeCounters(func.name) : []
-    return {
+    const { statistics, instructions, mnemonics, weight } = isAsCompiled
+      ? measurements
+      : measure(measurable(linked, heat))
+    const compilation: Compilation = {
       method: lirMethod(func.name),
       origin: { file, format: 'lir', line: context.program.headerLines.get(func)!, startByte: 0, endByte: 0 },
       compiler: 'lir',
@@ -35,13 +43,26 @@ export function describe(build: Build, readings: Readings | null, edgeCounts: Ed
       compileId: null,
       osrBci: null,
       architecture: 'x64',
-      ...(isAsCompiled ? measurements : measure({ ...emitted, architecture: 'x64', code: linked.code, heat })),
+      statistics,
+      instructions,
+      mnemonics,
+      weight,
       edgeCounters: counters.map((counter) => ({ ...counter, count: edgeCounts(func, counter.edge!) })),
       snippets
     }
+    if (!linked || !readings || instrumentBytes(statistics) === 0) return compilation
+
+    // Instruments lengthen jumps, but findings speak of the code without them.
+    const plain = build.plain.compiled[index].measurements
+    compilation.plainBytes = plain.statistics.totalBytes
+    if (weight?.instructions === 0) weight.coldBytes = sumBy(plain.mnemonics, ({ bytes }) => bytes)
+    else if (weight?.coldBytes)
+      compilation.weight = weighPlain(linked, heat, build.plain.linker.link(func.name)) ?? weight
+    return compilation
   }
 
-  const contents = { ...emptyContents(file), compilations: build.compiled.map(summarise) }
+  const contents = emptyContents(file)
+  contents.compilations = build.compiled.map(summarise)
   if (readings)
     contents.counters = [...readInstructionCounters(build, readings), ...readSnippetCounters(build, readings)]
   if (readings && context.instruments.methodProfiles) {
@@ -55,23 +76,26 @@ export function describe(build: Build, readings: Readings | null, edgeCounts: Ed
     const linked = build.linker.link(name)
     const { func } = linked.emitted
     const heat = heatOf(linked)
+    let blocks: CodeBlock[] | undefined
     let spans: Span[] | undefined
     let phases: Phase[] | undefined
     return {
       architecture: 'x64',
       code: new Uint8Array(build.finish(linked).code),
       address: 0n,
-      blocks: weighBlocks(linked, heat, edgeCounts),
       notes: retargetedCalls(build, linked),
       heat,
       patched: linked.patched,
+      get blocks(): CodeBlock[] {
+        return (blocks ??= weighBlocks(linked.emitted, build.printedMap(linked).blocks, heat, edgeCounts))
+      },
       get spans(): Span[] {
-        return (spans ??= printSpans(linked.emitted, context).map(
-          ({ source, start, end, kind, tag, resumes, text, opId, block }) => {
+        return (spans ??= build
+          .printedMap(linked)
+          .spans.map(({ source, start, end, kind, tag, resumes, text, opId, block }) => {
             const line = kind === 'alignment' ? null : lineOf(context.program, source)
             return { start, end, kind, tag, resumes, text, opId, line, block }
-          }
-        ))
+          }))
       },
       get phases(): Phase[] {
         return (phases ??= printPhases(func, context))
@@ -90,8 +114,12 @@ function retargetedCalls({ linker }: Build, { code, patched }: LinkedFunction): 
 }
 
 /** Frequencies come from the instruction counters and weights from the edge counters, where those ran. */
-function weighBlocks({ emitted }: LinkedFunction, heat: Heat | null, edgeCounts: EdgeCounts): CodeBlock[] {
-  const { func, probes, blocks } = emitted
+function weighBlocks(
+  { func, probes }: FunctionCode,
+  blocks: readonly EmittedBlock[],
+  heat: Heat | null,
+  edgeCounts: EdgeCounts
+): CodeBlock[] {
   const entries = edgeCounts(func, 'entry')
   const ranges = heat?.categories.includes('all') ? heat.ranges : []
   const firstRangeFrom = cursorOver(
@@ -100,16 +128,27 @@ function weighBlocks({ emitted }: LinkedFunction, heat: Heat | null, edgeCounts:
   // A frame that needs no instructions leaves the invocations uncounted; then the first code stands for them.
   const invocations =
     entries ?? (blocks.find((block) => block.end > (ranges[0]?.start ?? 0))?.loopDepth === 0 ? ranges[0]?.times : 0)
-  return blocks.map(({ edgeCounters, successors, ...block }) => {
-    const first = firstRangeFrom(block.start)?.range
+  return blocks.map(({ name, start, end, loopDepth, successors, edgeCounters }) => {
+    const first = firstRangeFrom(start)?.range
     const weightOf = (number: number): number | null => {
       const count = number < 0 ? null : edgeCounts(func, probes.edgeNames[number])
       return entries && count !== null ? count / entries : null
     }
     return {
-      ...block,
-      frequency: invocations && first && first.start < block.end ? first.times / invocations : null,
+      name,
+      loopDepth,
+      start,
+      end,
+      frequency: invocations && first && first.start < end ? first.times / invocations : null,
       successors: successors.map(({ to, weight }, index) => ({ to, weight: weightOf(edgeCounters[index]) ?? weight }))
     }
   })
+}
+
+function weighPlain(linked: LinkedFunction, heat: Heat | null, plain: LinkedFunction): Weight | null {
+  return measure(measurable(plain, moveHeat(measurable(linked, heat), measurable(plain, null)))).weight
+}
+
+function measurable(linked: LinkedFunction, heat: Heat | null): Measurable {
+  return { ...linked.map(), architecture: 'x64', code: linked.code, heat }
 }

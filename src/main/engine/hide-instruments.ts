@@ -1,5 +1,6 @@
+import type { Measurable } from '../analysis/measure'
 import { placeInstructions } from '../analysis/placement'
-import type { CompilationDetail, Heat } from '../model/compilation'
+import type { Heat } from '../model/compilation'
 import type { Described, Execution } from './assembly'
 
 /** The uninstrumented code, with the counts and profiles that a run of the instrumented code gave. */
@@ -16,13 +17,16 @@ export function hideInstruments(measured: Execution, plain: Described): Executio
       const weighed = new Map(from.blocks.map((block) => [block.name, block]))
       const blocks = to.blocks.map(({ start, end, ...block }) => ({ ...block, ...weighed.get(block.name), start, end }))
       // A fresh detail, since `to` has been placed without heat; and no spread, which would print its lazy phases.
-      return Object.assign(plain.detail(func), { blocks, heat: moveHeat(from, to) })
+      return Object.defineProperties(plain.detail(func), {
+        blocks: { value: blocks },
+        heat: { value: moveHeat(from, to) }
+      })
     }
   }
 }
 
 /** Instruments add instructions and change none, so the program's own pair up in order. */
-function moveHeat(from: CompilationDetail, to: CompilationDetail): Heat | null {
+export function moveHeat(from: Measurable, to: Measurable): Heat | null {
   const [measured, plain] = [from, to].map((detail) => placeInstructions(detail).filter(({ counted }) => counted))
   if (!from.heat || measured.length !== plain.length) return null
   const ranges = plain.flatMap(({ start, end }, index) => {

@@ -1,13 +1,13 @@
 import { lineOf } from '../compiler/phases'
 import type { Trap } from '../model/run'
 import type { Stop } from '../runtime/native'
-import type { FunctionCode } from '../x64/emit/emit'
+import type { LinkedFunction } from '../x64/linker'
 import type { Build } from './build'
 import type { Readings } from './readings'
 
 export function describeStop(build: Build, stop: Stop): Trap {
   const place = locate(build, stop)
-  const span = place?.emitted.spans.find(({ end }) => place.offset < end)
+  const span = place?.linked.map().spans.find(({ end }) => place.offset < end)
   return {
     kind: stop.kind === 'trap' ? (span?.trapKind ?? stop.kind) : stop.kind,
     line: span ? lineOf(build.context.program, span.source) : null
@@ -21,17 +21,17 @@ export function describeStop(build: Build, stop: Stop): Trap {
 export function findEarlyExits(build: Build, stop: Stop): Readings['earlyExits'] {
   const place = stop.kind === 'trap' ? locate(build, stop) : null
   if (!place) return null
-  const { func, blocks } = place.emitted
+  const { blocks } = place.linked.map()
   const trapping = blocks.find(({ end }) => place.offset < end)
   const from = blocks.filter(({ successors }) => successors.some(({ to }) => to === trapping?.name))
   const hasJumped = from.length === 1 && from[0].end !== trapping!.start
-  return { func: func.name, offsets: [place.offset + 1, ...(hasJumped ? [from[0].end] : [])] }
+  return { func: place.linked.emitted.func.name, offsets: [place.offset + 1, ...(hasJumped ? [from[0].end] : [])] }
 }
 
-function locate({ linker }: Build, { kind, offset }: Stop): { emitted: FunctionCode; offset: number } | null {
+function locate({ linker }: Build, { kind, offset }: Stop): { linked: LinkedFunction; offset: number } | null {
   if (offset === null) return null
   // A return address lies just after the call that it belongs to.
   const at = kind === 'trap' ? offset - 1 : offset
   const placement = [...linker.placements.values()].findLast(({ start }) => start <= at)
-  return placement ? { emitted: placement.emitted, offset: at - placement.start } : null
+  return placement ? { linked: linker.link(placement.emitted.func.name), offset: at - placement.start } : null
 }

@@ -1,6 +1,6 @@
 import { isFloat } from './arithmetic'
 import type { Op, Operand } from './ir'
-import { OPS, type OpDefinition } from './ops'
+import { OPS, type OpDefinition, type OpName } from './ops'
 
 /** A built-in snippet that runs before an op, on some of the op's inputs. */
 export interface Check {
@@ -8,12 +8,13 @@ export interface Check {
   inputs: readonly Operand[]
 }
 
+const CHECKS = new Map(Object.entries(OPS).map(([name, { checks }]) => [name, checks]))
 const NO_CHECKS: readonly Check[] = []
 
 /** In the order in which they run. */
-export function checksOf(op: Pick<Op, 'name' | 'inputs'>): readonly Check[] {
-  const { checks } = OPS[op.name]
-  return !checks || isFloat(op.inputs[0].type) ? NO_CHECKS : instantiate(checks, op.inputs)
+export function checksOf(name: OpName, inputs: readonly Operand[]): readonly Check[] {
+  const checks = CHECKS.get(name)
+  return !checks || isFloat(inputs[0].type) ? NO_CHECKS : instantiate(checks, inputs)
 }
 
 function instantiate(checks: NonNullable<OpDefinition['checks']>, [first, second]: readonly Operand[]): Check[] {
@@ -28,5 +29,5 @@ function instantiate(checks: NonNullable<OpDefinition['checks']>, [first, second
 /** The name of every snippet that an op expands: its checks, its built-in, or the one that `expand` names. */
 export function snippetsOf(op: Op): string[] {
   const own = op.name === 'expand' ? op.symbol : OPS[op.name].snippet
-  return own ? [own] : checksOf(op).map((check) => check.snippet)
+  return own ? [own] : checksOf(op.name, op.inputs).map((check) => check.snippet)
 }

@@ -6,7 +6,7 @@ import { readRun } from './syntax/calls'
 import { Faults, quote, type Fault } from './syntax/faults'
 import { readDefinition, type Definition, type FuncHeader } from './syntax/headers'
 import { Scanner } from './syntax/scanner'
-import { Source, type Piece } from './syntax/source'
+import { firstLineOf, Source, type Piece } from './syntax/source'
 import { BUILTIN_SIGNATURES, BUILTIN_SNIPPETS } from './verifier/builtin-snippets'
 import { declare, type Declarations, type Placed } from './verifier/declarations'
 import { checkExpansions, findExpansions, type Expander } from './verifier/expansion'
@@ -35,18 +35,19 @@ interface Scope {
 
 /** Results by text, kept from one parse to the next and no longer. */
 class Memo<T> {
-  private last = new Map<string, [string, T]>()
-  private current = new Map<string, [string, T]>()
+  /** By the text's first line, which tells definitions apart without hashing their bodies. */
+  private last = new Map<string, { firstLine: string; text: string; result: T }>()
+  private current: typeof this.last = new Map()
 
   get(text: string, read: (text: string) => T): T {
-    let entry = this.last.get(text)
-    if (!entry) {
+    let entry = this.last.get(firstLineOf(text))
+    if (entry?.text !== text) {
       // A slice would keep alive the whole of the file that it was cut from.
       const copy = structuredClone(text)
-      entry = [copy, read(copy)]
+      entry = { firstLine: firstLineOf(copy), text: copy, result: read(copy) }
     }
-    this.current.set(entry[0], entry)
-    return entry[1]
+    this.current.set(entry.firstLine, entry)
+    return entry.result
   }
 
   endParse(): void {
@@ -62,9 +63,12 @@ class Memo<T> {
 export class Parser {
   private readonly definitions = new Memo<Definition>()
   private scope: Scope | null = null
+  private source: Source | undefined
+  /** The definitions that gave the scope, if they did so without faults. */
+  private declared: readonly Definition[] | null = null
 
   parse(file: string, text: string): Parsed {
-    const source = new Source(text)
+    const source = (this.source = new Source(text, this.source))
     const problems: Problem[] = []
     const report = (faults: readonly Fault[], base: number): void => {
       for (const fault of faults) if (problems.length <= LIMITS.errors) problems.push(source.problem(file, fault, base))
@@ -81,7 +85,7 @@ export class Parser {
     this.definitions.endParse()
 
     const fileFaults = new Faults()
-    const scope = this.scopeOf(headers, declare(headers, BUILTIN_SIGNATURES, fileFaults))
+    const scope = this.scopeOf(headers, fileFaults)
     const bodies: (Body & Expander)[] = []
     for (const placed of headers) {
       const { header, definition } = placed
@@ -107,7 +111,15 @@ export class Parser {
     return { program: programOf(scope.declarations, bodies, runs), problems }
   }
 
-  private scopeOf(headers: readonly (Placed & { definition: Definition })[], declarations: Declarations): Scope {
+  private scopeOf(headers: readonly (Placed & { definition: Definition })[], faults: Faults): Scope {
+    const definitions = headers.map(({ definition }) => definition)
+    const last = this.declared
+    this.declared = definitions
+    if (last?.length === definitions.length && definitions.every((each, index) => declareAlike(each, last[index])))
+      return this.scope!
+
+    const declarations = declare(headers, BUILTIN_SIGNATURES, faults)
+    if (faults.list.length > 0) this.declared = null
     const { functions, methods, classes, globals } = declarations
     const snippets = headers.filter(({ header }) => header.kind === 'snippet')
     const fingerprint = [
@@ -123,6 +135,13 @@ export class Parser {
     }
     return this.scope
   }
+}
+
+/** Whether they are the same but for the body of a function. */
+function declareAlike(a: Definition, b: Definition): boolean {
+  const headerOf = ({ text, header, faults }: Definition): string | null =>
+    header?.kind === 'func' && faults.length === 0 ? text.slice(0, header.bodyStart) : null
+  return a === b || (headerOf(a) !== null && headerOf(a) === headerOf(b))
 }
 
 function bodyOf(definition: Definition, header: FuncHeader, scope: Scope, earlierErrors: number): Body {

@@ -59,47 +59,53 @@ function printAddress([base, index]: string[], scale: number, displacement: numb
   return `[${base}${indexText}${displacementText}]`
 }
 
+/** Where an input has its index, the result has this. */
+export const RESULT = -1
+
 /**
  * An op whose name is in `OPS` takes that op's form; any other lists what it has. Pass `form` for another layout,
  * such as one with an `address`, which takes the inputs that the other parts leave.
  */
 export function printOp<T>(
   op: PrintableOp<T>,
-  operandText: (operand: T, isResult: boolean) => string,
+  operandText: (operand: T, index: number) => string,
   form: readonly Part[] = FORMS.get(op.name) ?? formOf(op)
 ): string {
-  const inputs = op.inputs.map((input) => operandText(input, false))
-  const labels = (op.targets ?? []).map((target) => target.label)
-  const printPart = (part: Part): string => {
-    switch (part) {
-      case ',':
-        return ','
-      case 'value':
-      case 'value?':
-        return inputs.length > 0 ? ` ${inputs.shift()}` : ''
-      case 'amount':
-        return inputs.length === 0 || inputs[0] === '1' ? '' : `, ${inputs[0]}`
-      case 'arguments':
-        return `(${inputs.join(', ')})`
-      case 'address': {
-        const values = form.slice(form.indexOf('address')).filter((other) => other === 'value').length
-        return ` ${printAddress(inputs.splice(values), op.scale || 1, op.displacement ?? 0)}`
-      }
-      case 'condition':
-      case 'element':
-        return ` ${op[part]}`
-      case 'label':
-        return ` ${labels.shift()}`
-      case 'cases':
-        return (op.keys ?? []).map((key, index) => `, ${key}: ${labels[index]}`).join('')
-      case 'reason':
-        return ` "${op.symbol?.replace(/["\\]/g, '\\$&')}"`
-      default:
-        return ` ${op.symbol}`
-    }
+  const { name, result, inputs, targets = [] } = op
+  let text = result === null || result === undefined ? name : `${operandText(result, RESULT)} = ${name}`
+  let input = 0
+  let target = 0
+  for (const part of form) {
+    if (part === ',') text += part
+    else if (part === 'label') text += ` ${targets[target++].label}`
+    else if (part !== 'value' && part !== 'value?')
+      text += printPart(op, form, part, inputs.map(operandText).slice(input))
+    else if (input < inputs.length) text += ` ${operandText(inputs[input], input++)}`
   }
-  const text = op.name + form.map(printPart).join('')
-  return op.result === null || op.result === undefined ? text : `${operandText(op.result, true)} = ${text}`
+  return text
+}
+
+/** `inputs` are those that the parts before it have left. */
+function printPart<T>(op: PrintableOp<T>, form: readonly Part[], part: Part, inputs: string[]): string {
+  switch (part) {
+    case 'amount':
+      return inputs.length === 0 || inputs[0] === '1' ? '' : `, ${inputs[0]}`
+    case 'arguments':
+      return `(${inputs.join(', ')})`
+    case 'address': {
+      const values = form.slice(form.indexOf('address')).filter((other) => other === 'value').length
+      return ` ${printAddress(inputs.slice(values), op.scale || 1, op.displacement ?? 0)}`
+    }
+    case 'condition':
+    case 'element':
+      return ` ${op[part]}`
+    case 'cases':
+      return (op.keys ?? []).map((key, index) => `, ${key}: ${op.targets?.[index + 1].label}`).join('')
+    case 'reason':
+      return ` "${op.symbol?.replace(/["\\]/g, '\\$&')}"`
+    default:
+      return ` ${op.symbol}`
+  }
 }
 
 const PLACEHOLDERS: Partial<Record<Part, string>> = {
@@ -151,8 +157,8 @@ function printHeader(func: Func): string {
 /** The first definition of each register has its type written. */
 function printFunction(func: Func): string {
   const typed = new Set<Register>(func.registers.slice(0, func.signature.parameters.length))
-  const operandText = (operand: Operand, isResult: boolean): string => {
-    if (!isResult || operand.kind !== 'register' || typed.has(operand)) return printOperand(operand)
+  const operandText = (operand: Operand, index: number): string => {
+    if (index !== RESULT || operand.kind !== 'register' || typed.has(operand)) return printOperand(operand)
     typed.add(operand)
     return `${operand.name}: ${operand.type}`
   }

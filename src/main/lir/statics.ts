@@ -50,7 +50,7 @@ export function layOutStatics(program: Pick<Program, 'classes' | 'globals' | 'me
   const records: ClassRecord[] = []
   const addRecord = (shape: Omit<ClassRecord, 'id' | 'lastId' | 'offset'>): ClassRecord => {
     const id = records.length
-    records.push({ ...shape, id, lastId: id, offset: id * recordBytes + tableBytes })
+    records.push({ id, lastId: id, offset: id * recordBytes + tableBytes, ...shape })
     return records[id]
   }
 
@@ -65,8 +65,16 @@ export function layOutStatics(program: Pick<Program, 'classes' | 'globals' | 'me
 
   const arrays = {} as Record<Element, ClassRecord>
   for (const element of Object.keys(ELEMENT_BYTES) as Element[]) {
-    const shape = { parentId: null, depth: 0, fields: [], sizeBytes: HEADER_BYTES, methods: new Map() }
-    arrays[element] = addRecord({ ...shape, name: `${element}[]`, element })
+    const name = `${element}[]`
+    arrays[element] = addRecord({
+      name,
+      parentId: null,
+      depth: 0,
+      element,
+      fields: [],
+      sizeBytes: HEADER_BYTES,
+      methods: new Map()
+    })
   }
 
   const globals = new Map<string, number>()

@@ -11,6 +11,11 @@ export function append<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: Item
   else groups.set(key, [item])
 }
 
+/** For a table that is read for every op: V8 searches an object's keys, but hashes a map's. */
+export function indexTable<Key extends string, Row>(table: Readonly<Partial<Record<Key, Row>>>): ReadonlyMap<Key, Row> {
+  return new Map(Object.entries(table) as [Key, Row][])
+}
+
 /** An order that, unlike `localeCompare`, is the same on every machine. */
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b)

@@ -37,6 +37,8 @@ export interface Compilation {
   fastPath?: FastPath
   /** LIR only: each snippet's expansions and bytes, those of nested snippets included. */
   snippets?: Tally[]
+  /** After a run with instruments: the size without them. They also lengthen jumps and change the padding. */
+  plainBytes?: number
 }
 
 /** The straight way from the entry to the first return. */

@@ -47,8 +47,8 @@ export interface DecodeOptions {
   address?: bigint
   /** Null leaves the text empty, which saves some two fifths of the time. */
   syntax?: Syntax | null
-  /** A name to print instead of a target's address. */
-  labelAt?: (offset: number) => string | null | undefined
+  /** A name to print instead of a target's address, in the instruction at `from`. */
+  labelAt?: (target: number, from: number) => string | null | undefined
 }
 
 /** The mnemonic of bytes that are no instruction. */
@@ -80,6 +80,17 @@ const formatters: Partial<Record<Syntax, iced.Formatter>> = {}
 
 export function isX86(architecture: Architecture): architecture is X86 {
   return architecture === 'x64' || architecture === 'x86'
+}
+
+/** The same bytes, with each range that starts where the last one ends joined to it. */
+export function joinAdjoining(ranges: readonly ByteRange[]): ByteRange[] {
+  const joined: ByteRange[] = []
+  for (const { start, end } of ranges) {
+    const last = joined.at(-1)
+    if (last?.end === start) last.end = end
+    else joined.push({ start, end })
+  }
+  return joined
 }
 
 /** For this folder alone: visits iced's own instruction, which is valid only during the call. */
@@ -118,18 +129,45 @@ export function walk(
   walkIced(code, architecture, range, (instruction, offset, length) => visit(offset, length, instruction.mnemonic))
 }
 
+/** As `walk`, and tells where each direct jump goes, as an offset that may lie outside the code. */
+export function walkWithJumps(
+  code: Uint8Array,
+  architecture: X86,
+  range: ByteRange,
+  visit: (offset: number, length: number, mnemonic: number, target: number | null) => void
+): void {
+  walkIced(code, architecture, range, (instruction, offset, length) => {
+    const { mnemonic } = instruction
+    const isJump = MNEMONICS[mnemonic][0] === 'j' && isDirect(instruction)
+    const distance = isJump ? Number(BigInt.asIntN(BITNESS[architecture], instruction.nearBranchTarget)) : null
+    visit(offset, length, mnemonic, distance === null ? null : range.start + distance)
+  })
+}
+
+function isDirect({ op0Kind }: iced.Instruction): boolean {
+  return op0Kind >= OpKind.NearBranch16 && op0Kind <= OpKind.NearBranch64
+}
+
 /** Some twenty times slower than `walk`: ask only for the range that is needed. */
 export function decode(code: Uint8Array, architecture: X86, options: DecodeOptions = {}): DecodedInstruction[] {
-  const { range = { start: 0, end: code.length }, address = 0n, syntax = 'intel', labelAt } = options
+  return decodeRanges(code, architecture, [options.range ?? { start: 0, end: code.length }], options)
+}
+
+export function decodeRanges(
+  code: Uint8Array,
+  architecture: X86,
+  ranges: readonly ByteRange[],
+  { address = 0n, syntax = 'intel', labelAt }: Omit<DecodeOptions, 'range'>
+): DecodedInstruction[] {
   const formatter = syntax && (formatters[syntax] ??= createFormatter(syntax))
   const offsetOf = (target: bigint): number => Number(BigInt.asIntN(BITNESS[architecture], target - address))
+  const bytes = Buffer.from(code.buffer, code.byteOffset, code.length)
   const decoded: DecodedInstruction[] = []
   const visit = (instruction: iced.Instruction, offset: number, length: number, decoder: iced.Decoder): void => {
-    const { mnemonic, op0Kind } = instruction
-    const isDirect = op0Kind >= OpKind.NearBranch16 && op0Kind <= OpKind.NearBranch64
-    const target = isDirect ? offsetOf(instruction.nearBranchTarget) : null
-    const label = target === null ? null : labelAt?.(target)
-    const { immediates, displacement } = fieldsOf(code, offset, decoder.getConstantOffsets(instruction))
+    const { mnemonic } = instruction
+    const target = isDirect(instruction) ? offsetOf(instruction.nearBranchTarget) : null
+    const label = target === null ? null : labelAt?.(target, offset)
+    const { immediates, displacement } = fieldsOf(bytes, offset, decoder.getConstantOffsets(instruction))
     decoded.push({
       offset,
       length,
@@ -137,12 +175,12 @@ export function decode(code: Uint8Array, architecture: X86, options: DecodeOptio
       flow: mnemonic === Mnemonic.Hlt ? 'stop' : (FLOWS[instruction.flowControl] ?? 'next'),
       target,
       dataTarget: instruction.isIpRelMemoryOperand ? offsetOf(instruction.ipRelMemoryAddress) : null,
-      immediates: isDirect ? [] : immediates,
+      immediates: target === null ? immediates : [],
       displacement,
       text: formatter ? format(formatter, instruction, label, immediates[0] ?? displacement) : ''
     })
   }
-  walkIced(code, architecture, range, visit, address)
+  for (const range of ranges) walkIced(code, architecture, range, visit, address)
   return decoded
 }
 
@@ -160,23 +198,21 @@ function format(
 }
 
 function fieldsOf(
-  code: Uint8Array,
+  code: Buffer,
   start: number,
   offsets: iced.ConstantOffsets
 ): Pick<DecodedInstruction, 'immediates' | 'displacement'> {
-  const field = (at: number, sizeBytes: number): Field | null => {
-    if (sizeBytes === 0) return null
-    const offset = start + at
-    const bits = code.subarray(offset, offset + sizeBytes).reduceRight((high, low) => (high << 8n) | BigInt(low), 0n)
-    return { offset, sizeBytes, value: BigInt.asIntN(8 * sizeBytes, bits) }
-  }
-  const immediates = [
-    field(offsets.immediateOffset, offsets.immediateSize),
-    field(offsets.immediateOffset2, offsets.immediateSize2)
-  ].filter((immediate) => immediate !== null)
-  const displacement = field(offsets.displacementOffset, offsets.displacementSize)
+  const { immediateSize, immediateSize2, displacementSize } = offsets
+  const immediates = immediateSize > 0 ? [fieldAt(code, start + offsets.immediateOffset, immediateSize)] : []
+  if (immediateSize2 > 0) immediates.push(fieldAt(code, start + offsets.immediateOffset2, immediateSize2))
+  const displacement = displacementSize > 0 ? fieldAt(code, start + offsets.displacementOffset, displacementSize) : null
   offsets.free()
   return { immediates, displacement }
+}
+
+function fieldAt(code: Buffer, offset: number, sizeBytes: number): Field {
+  const value = sizeBytes === 8 ? code.readBigInt64LE(offset) : BigInt(code.readIntLE(offset, sizeBytes))
+  return { offset, sizeBytes, value }
 }
 
 function createFormatter(syntax: Syntax): iced.Formatter {

@@ -2,7 +2,8 @@ import type { Program } from '../lir/ir'
 import { alignUp } from '../lir/layout'
 import type { Statics } from '../lir/statics'
 import { UserError } from '../model/problem'
-import type { ByteRange } from './decoder'
+import { joinAdjoining, type ByteRange } from './decoder'
+import type { CodeMap, CodeSpan } from './emit/code-map'
 import type { FunctionCode } from './emit/emit'
 import type { Target } from './emit/encoding'
 import { POINTER_TAG, POOL_ELEMENTS, STACK_LIMIT_SLOT, type Image } from './image'
@@ -31,6 +32,8 @@ export interface LinkedFunction extends Placement {
   slack: ByteRange[]
   /** By the counter's number. */
   disabledCounters: Set<number>
+  /** The first call may have to compile the function again. */
+  map(): CodeMap
 }
 
 /**
@@ -46,7 +49,8 @@ export class Linker {
   constructor(
     readonly program: Program,
     readonly statics: Statics,
-    functions: readonly FunctionCode[]
+    functions: readonly FunctionCode[],
+    private readonly mapOf: (emitted: FunctionCode) => CodeMap
   ) {
     let start = 0
     let edgeSlots = FUNCTION_SLOTS + 8 * functions.length
@@ -78,7 +82,8 @@ export class Linker {
       for (const { offset, target } of placement.emitted.relocations) {
         code.writeInt32LE(code.readInt32LE(offset) + this.offsetOf(target, placement) - POINTER_TAG, offset)
       }
-      this.linked.set(name, { ...placement, code, patched: [], slack: [], disabledCounters: new Set() })
+      const map = (): CodeMap => this.mapOf(placement.emitted)
+      this.linked.set(name, { ...placement, code, patched: [], slack: [], disabledCounters: new Set(), map })
     }
     return this.linked.get(name)!
   }
@@ -135,14 +140,10 @@ export function edgeCounterNumber({ edgeSlots }: Placement, poolOffset: number):
 }
 
 /** The stretches that hold the program's own instructions, in order: no instruments, padding or data. */
-export function programRanges({ emitted, slack }: LinkedFunction): ByteRange[] {
-  let ranges: ByteRange[] = []
-  for (const { start, end, kind } of emitted.spans) {
-    if (kind === 'instrument' || kind === 'alignment' || kind === 'data' || start === end) continue
-    const last = ranges.at(-1)
-    if (last?.end === start) last.end = end
-    else ranges.push({ start, end })
-  }
+export function programRanges({ map, slack }: LinkedFunction): ByteRange[] {
+  const isProgram = ({ start, end, kind }: CodeSpan): boolean =>
+    start < end && kind !== 'instrument' && kind !== 'alignment' && kind !== 'data'
+  let ranges = joinAdjoining(map().spans.filter(isProgram))
   for (const hole of slack) {
     const around = ({ start, end }: ByteRange): ByteRange[] => [
       { start, end: Math.min(end, hole.start) },

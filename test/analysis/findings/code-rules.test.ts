@@ -87,7 +87,7 @@ describe('on LIR without instruction counts', () => {
     const [{ rule, method, figures }] = await afterRun(RARE, 'other()', on)
     const plain = assemble(RARE).contents.compilations[0].statistics.totalBytes
     expect([rule, method]).toEqual(['cold-code', 'rare'])
-    expect(Math.abs(figures.coldBytes - plain)).toBeLessThan(16)
+    expect(figures.coldBytes).toBe(plain)
   })
 
   test('a profile gives the line of a megamorphic call', async () => {

@@ -1,7 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { mkdirSync, mkdtempSync } from 'node:fs'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { _electron, chromium, type Page } from 'playwright-core'
@@ -25,11 +24,9 @@ interface Options {
   size?: { width: number; height: number }
 }
 
-/** A folder that lasts as long as this process. */
+/** A folder that lasts as long as the suite's run. */
 export function temporaryFolder() {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'lirscope-e2e-')))
-  process.setMaxListeners(0).once('exit', () => rmSync(folder, { recursive: true, force: true }))
-  return folder
+  return mkdtempSync(join(process.env.LIRSCOPE_SCRATCH!, 'test-'))
 }
 
 /** Real Electron on the built app. Needs a display. */

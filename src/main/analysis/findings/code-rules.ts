@@ -37,7 +37,7 @@ export function findLoopSpills({ entry, code }: Suspect): Evidence[] {
 
 export function findColdCode({ entry, code }: Suspect): Evidence[] {
   if (!code || code.statistics.totalBytes < MIN_COLD_BYTES) return []
-  const bytes = plainBytes(code.statistics)
+  const bytes = plainBytes(code)
   const isIdle = wasNeverEntered(entry, code)
   const coldBytes = isIdle ? bytes : (code.weight?.coldBytes ?? 0)
   const share = coldBytes / bytes
@@ -59,7 +59,7 @@ export function findFrameOverhead({ entry, code }: Suspect): Evidence[] {
   if (tallies.length === 0 && !code.fastPath) return []
   const path = code.weight ?? code.fastPath
   const frame = path?.frameInstructions ?? sumBy(tallies, ({ bytes }) => bytes)
-  const whole = path?.instructions ?? plainBytes(code.statistics)
+  const whole = path?.instructions ?? plainBytes(code)
   const share = frame / whole
   const excess = (code.weight?.basis === 'measured' ? frame : (callsOf(entry, code) ?? HOT)) / HOT
   if (!(share > MIN_FRAME_SHARE) || excess < 1) return []

@@ -10,6 +10,7 @@ import {
   GENERAL_REGISTERS,
   isRegister,
   NOWHERE,
+  outgoingOffset,
   type Frame
 } from '../machine'
 import type { Interval, Lifetime } from './interval'
@@ -24,12 +25,11 @@ export function allocateRegisters(graph: Graph): void {
   const timeline = new Timeline(graph)
   const liveness = computeLiveness(graph)
   const all = buildLifetimes(graph, liveness, timeline)
-  for (const registers of [GENERAL_REGISTERS, FLOAT_REGISTERS]) {
-    const intervals: Interval[] = []
-    for (const { register, first } of all.lifetimes)
-      if (first && isFloat(register.type) === (registers === FLOAT_REGISTERS)) intervals.push(first)
-    if (intervals.length > 0) new LinearScan(intervals, registers, all, timeline).run()
-  }
+  const general: Interval[] = []
+  const floats: Interval[] = []
+  for (const { register, first } of all.lifetimes) if (first) (isFloat(register.type) ? floats : general).push(first)
+  if (general.length > 0) new LinearScan(general, GENERAL_REGISTERS, all, timeline).run()
+  if (floats.length > 0) new LinearScan(floats, FLOAT_REGISTERS, all, timeline).run()
   const slotCount = assignSlots(all.lifetimes.filter(isSpilled))
   new Resolver(graph, all.lifetimes, liveness, timeline).run()
   graph.frame = layOutFrame(graph, slotCount)
@@ -61,8 +61,8 @@ function layOutFrame({ blocks }: Graph, slotCount: number): Frame {
     for (const node of nodes) {
       if (isRegister(node.resultLocation)) isWritten[node.resultLocation] = 1
       if (!isCall(node)) continue
-      const locations = argumentLocations(node.name === 'icall' ? node.inputs.slice(1) : node.inputs)
-      outgoingBytes = Math.max(outgoingBytes, 8 * locations.filter((location) => !isRegister(location)).length)
+      for (const location of argumentLocations(node.name === 'icall' ? node.inputs.slice(1) : node.inputs))
+        if (!isRegister(location)) outgoingBytes = Math.max(outgoingBytes, outgoingOffset(location) + 8)
       isLeaf = false
     }
   }

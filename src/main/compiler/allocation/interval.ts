@@ -1,9 +1,11 @@
 import type { Register } from '../../lir/ir'
 import { NOWHERE, type Location } from '../machine'
-import { NEVER } from './timeline'
+import { NEVER, type Timeline } from './timeline'
 
 /** Searches for a conflict give up after this many steps and report one, which costs a split but bounds the time. */
 const MAX_SEARCH_STEPS = 64
+
+const NO_RANGES: number[] = []
 
 /** The index of the first element that is not below `value`. */
 export function lowerBound(sorted: readonly number[], value: number): number {
@@ -20,14 +22,12 @@ export function lowerBound(sorted: readonly number[], value: number): number {
 /** When a virtual register holds a value that is still needed, and where it is used. All lists are in order. */
 export class Lifetime {
   /** Each range runs from its start up to, but not including, its end. */
-  readonly starts: number[] = []
-  readonly ends: number[] = []
+  starts: number[] = NO_RANGES
+  ends: number[] = NO_RANGES
   /** Reads and writes. */
   readonly uses: number[] = []
   /** Those of them that cannot be made in a slot. */
   readonly registerUses: number[] = []
-  /** For each use, the frequencies of those before it added up; then those of all. */
-  readonly weights: number[] = [0]
   /** Where a calling convention or an instruction wants it. */
   hint: Location = NOWHERE
   /** What it is first moved to. */
@@ -36,6 +36,8 @@ export class Lifetime {
   lastRegister: Location = NOWHERE
   slot: Location = NOWHERE
   first: Interval | null = null
+  /** For each use, the frequencies of those before it added up; then those of all. Few lifetimes are ever weighed. */
+  private weights: number[] | null = null
 
   constructor(readonly register: Register) {}
 
@@ -44,8 +46,20 @@ export class Lifetime {
     return lowerBound(this.ends, position + 1)
   }
 
-  weightBetween(start: number, end: number): number {
-    return this.weights[lowerBound(this.uses, end)] - this.weights[lowerBound(this.uses, start)]
+  /** Ranges are added from the last to the first. Most lifetimes get one, so its lists start without room for more. */
+  addRange(start: number, end: number): void {
+    if (this.starts === NO_RANGES) {
+      this.starts = [start]
+      this.ends = [end]
+    } else {
+      this.starts.push(start)
+      this.ends.push(end)
+    }
+  }
+
+  weightBetween(start: number, end: number, timeline: Timeline): number {
+    const weights = (this.weights ??= timeline.addUpFrequencies(this.uses))
+    return weights[lowerBound(this.uses, end)] - weights[lowerBound(this.uses, start)]
   }
 }
 
@@ -77,6 +91,12 @@ export class Interval {
     return starts[this.range] <= position
   }
 
+  /** Where its range ends or, in a hole, where the next one starts. It has been advanced to `position`. */
+  nextChange(position: number): number {
+    const start = this.lifetime.starts[this.range]
+    return start > position ? start : Math.min(this.lifetime.ends[this.range], this.end)
+  }
+
   useFrom(position: number, uses = this.lifetime.uses): number {
     const index = lowerBound(uses, position)
     return index < uses.length && uses[index] < this.end ? uses[index] : NEVER
@@ -88,17 +108,18 @@ export class Interval {
     return index > 0 ? Math.max(this.start, uses[index - 1]) : this.start
   }
 
-  /** The first of the sorted positions at which it is live. */
-  firstLiveAmong(positions: readonly number[]): number {
-    const { starts } = this.lifetime
-    let from = this.start
-    for (let steps = 0; steps < MAX_SEARCH_STEPS; steps++) {
-      const index = lowerBound(positions, from)
-      if (index === positions.length || positions[index] >= this.end) return NEVER
-      from = starts[this.lifetime.rangeAt(positions[index])]
-      if (from <= positions[index]) return positions[index]
+  /** The first of the sorted positions at which it is live. Those before `index` lie before it, and the last is `NEVER`. */
+  firstLiveAmong(positions: readonly number[], index: number): number {
+    const { lifetime } = this
+    for (let steps = 1; positions[index] < this.end; steps++) {
+      const position = positions[index]
+      if (position < lifetime.ends[this.range]) return position
+      const from = lifetime.starts[lifetime.rangeAt(position)]
+      if (from <= position) return position
+      if (steps === MAX_SEARCH_STEPS) return from
+      index = lowerBound(positions, from)
     }
-    return from
+    return NEVER
   }
 
   /** The first position, from where the scan is, at which both are live. */

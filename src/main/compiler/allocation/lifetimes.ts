@@ -3,19 +3,21 @@ import type { Graph, Node } from '../graph'
 import { argumentLocations, FIRST_SLOT, isRegister, NOWHERE, type Location } from '../machine'
 import { Interval, Lifetime } from './interval'
 import type { Liveness } from './liveness'
-import { CLOBBER, READ, STEP, WRITE, type Timeline } from './timeline'
+import { CLOBBER, NEVER, READ, STEP, WRITE, type Timeline } from './timeline'
+
+const MACHINE_REGISTERS: readonly Location[] = [...Array(FIRST_SLOT).keys()]
 
 export interface Lifetimes {
   /** By register id. */
   lifetimes: Lifetime[]
-  /** For each machine register, the positions at which a node destroys it. */
+  /** For each machine register, the positions at which a node destroys it, and then `NEVER`. */
   clobbers: number[][]
 }
 
 /** Goes through the nodes backwards, so each list is built in reverse and the earliest hint wins. */
 export function buildLifetimes(graph: Graph, { liveOut }: Liveness, timeline: Timeline): Lifetimes {
   const lifetimes = graph.registers.map((register) => new Lifetime(register))
-  const clobbers = Array.from({ length: FIRST_SLOT }, (): number[] => [])
+  const clobbers = MACHINE_REGISTERS.map((): number[] => [NEVER])
 
   const visit = (node: Node, gap: number, blockStart: number): void => {
     const constraints = constraintsOf(node)
@@ -51,36 +53,36 @@ export function buildLifetimes(graph: Graph, { liveOut }: Liveness, timeline: Ti
   }
   argumentLocations(graph.parameters).forEach((location, id) => hint(lifetimes[id], location))
 
-  for (const positions of clobbers) positions.reverse()
+  for (const positions of clobbers) reverse(positions)
   for (const lifetime of lifetimes) {
-    const { starts, ends, uses, registerUses, weights } = lifetime
+    const { starts, ends, uses, registerUses } = lifetime
     if (starts.length === 0) continue
-    starts.reverse()
-    ends.reverse()
-    registerUses.reverse()
-    for (const position of uses.reverse()) weights.push(weights[weights.length - 1] + timeline.frequencyAt(position))
+    reverse(starts)
+    reverse(ends)
+    reverse(uses)
+    reverse(registerUses)
     lifetime.first = new Interval(lifetime, starts[0], ends[ends.length - 1])
   }
   return { lifetimes, clobbers }
 }
 
-function extend({ starts, ends }: Lifetime, start: number, end: number): void {
+function reverse(positions: number[]): void {
+  if (positions.length > 1) positions.reverse()
+}
+
+function extend(lifetime: Lifetime, start: number, end: number): void {
+  const { starts } = lifetime
   const last = starts.length - 1
   if (last >= 0 && starts[last] <= end) starts[last] = start
-  else {
-    starts.push(start)
-    ends.push(end)
-  }
+  else lifetime.addRange(start, end)
 }
 
 /** A value that nothing reads still needs a place to be written to. */
-function write({ starts, ends }: Lifetime, position: number): void {
+function write(lifetime: Lifetime, position: number): void {
+  const { starts } = lifetime
   const last = starts.length - 1
   if (last >= 0 && starts[last] <= position) starts[last] = position
-  else {
-    starts.push(position)
-    ends.push(position + 1)
-  }
+  else lifetime.addRange(position, position + 1)
 }
 
 function use(lifetime: Lifetime, position: number, needsRegister: boolean): void {

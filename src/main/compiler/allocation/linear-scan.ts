@@ -12,6 +12,7 @@ import { FIRST_SLOT, NOWHERE, type Location } from '../machine'
 import type { Interval } from './interval'
 import type { Lifetimes } from './lifetimes'
 import { gapOf, NEVER, STEP, WRITE, type Timeline } from './timeline'
+import { Track } from './track'
 
 /** Beyond this many, an interval gives up its register in a hole, so that each step takes bounded time. */
 const MAX_INACTIVE = 48
@@ -25,19 +26,20 @@ const EVICTION_MARGIN = 1.4
 /** Allocates one class of registers. */
 export class LinearScan {
   private readonly unhandled: TinyQueue<Interval>
-  /** By machine register: the interval that is live in it. */
-  private readonly active = new Array<Interval | null>(FIRST_SLOT).fill(null)
-  /** Intervals that have a register, but are in a hole. */
-  private inactive: Interval[] = []
+  /** In order of preference, and by machine register. */
+  private readonly tracks: Track[]
+  private readonly trackOf = new Array<Track>(FIRST_SLOT)
   private readonly registerMask: number
+  private inactiveCount = 0
 
   constructor(
     intervals: Interval[],
-    private readonly registers: readonly Location[],
+    registers: readonly Location[],
     private readonly all: Lifetimes,
     private readonly timeline: Timeline
   ) {
     this.unhandled = new TinyQueue(intervals, byStart)
+    this.tracks = registers.map((register) => (this.trackOf[register] = new Track(register, all.clobbers[register])))
     this.registerMask = registers.reduce((mask, register) => mask | (1 << register), 0)
   }
 
@@ -49,22 +51,20 @@ export class LinearScan {
   }
 
   private advanceTo(position: number): void {
-    const { active, inactive } = this
-    for (const register of this.registers) {
-      const interval = active[register]
-      if (!interval || (interval.end > position && interval.advanceTo(position))) continue
-      active[register] = null
-      if (interval.end <= position) continue
-      if (inactive.length < MAX_INACTIVE) inactive.push(interval)
-      else this.unhandled.push(interval.split(position))
+    let room = MAX_INACTIVE - this.inactiveCount
+    for (const track of this.tracks) {
+      if (track.changesAt > position) continue
+      const { holder, inactive } = track
+      this.inactiveCount -= inactive.length
+      if (holder && holder.end <= position) track.holder = null
+      else if (holder && !holder.advanceTo(position)) {
+        track.holder = null
+        if (room-- > 0) inactive.push(holder)
+        else this.unhandled.push(holder.split(position))
+      }
+      track.wake(position)
+      this.inactiveCount += inactive.length
     }
-    let kept = 0
-    for (const interval of inactive) {
-      if (interval.end <= position) continue
-      if (interval.advanceTo(position)) active[interval.register] = interval
-      else inactive[kept++] = interval
-    }
-    while (inactive.length > kept) inactive.pop()
   }
 
   private allocate(current: Interval): void {
@@ -76,10 +76,11 @@ export class LinearScan {
     let untried = this.registerMask
     const hints = this.hintsFor(current)
     for (let index = 0; untried !== 0 && until < needed; index++) {
-      const candidate = index < hints.length ? hints[index] : this.registers[index - hints.length]
+      const candidate = index < hints.length ? hints[index] : this.tracks[index - hints.length].register
       if (candidate === NOWHERE || (untried & (1 << candidate)) === 0) continue
       untried &= ~(1 << candidate)
-      const free = this.active[candidate] ? 0 : this.freeUntil(current, candidate)
+      const track = this.trackOf[candidate]
+      const free = track.holder ? 0 : track.freeUntil(current)
       if (free <= until) continue
       register = candidate
       until = free
@@ -93,7 +94,7 @@ export class LinearScan {
     const victim = this.cheapestToFree(current, reachesUse ? until : gapOf(firstUse))
     const isForced = !reachesUse && current.useFrom(start, current.lifetime.registerUses) < gapOf(start) + STEP
     const weight = this.weightAt(current, reachesUse ? until : start)
-    if (victim && (isForced || victim.weight * EVICTION_MARGIN < weight)) this.takeOver(current, victim.register)
+    if (victim && (isForced || victim.weight * EVICTION_MARGIN < weight)) this.takeOver(current, victim.track)
     else if (reachesUse) this.assignIfWorthwhile(current, register, until)
     else this.spill(current, start)
   }
@@ -124,16 +125,8 @@ export class LinearScan {
   }
 
   private lastRegisterOf({ inputs }: Node, index: number): Location {
-    const input = inputs.at(index)
+    const input = index < inputs.length ? inputs[index] : null
     return input?.kind === 'register' ? this.all.lifetimes[input.id].lastRegister : NOWHERE
-  }
-
-  /** The gap before which `current` must leave the register, whatever is live in it now. */
-  private freeUntil(current: Interval, register: Location): number {
-    let until = current.firstLiveAmong(this.all.clobbers[register])
-    for (const other of this.inactive)
-      if (other.register === register) until = Math.min(until, current.firstOverlap(other))
-    return gapOf(until)
   }
 
   /** Loading a value for one node that can work on the slot gains nothing. */
@@ -153,26 +146,29 @@ export class LinearScan {
 
   private assign(current: Interval, register: Location, until: number): void {
     current.register = current.lifetime.lastRegister = register
-    this.active[register] = current
     if (until < current.end) this.unhandled.push(current.split(this.timeline.hoist(current.useBefore(until), until)))
+    this.trackOf[register].hold(current)
   }
 
   /** Among the registers that `current` could keep beyond the gap `beyond`, the one whose holders weigh least. */
-  private cheapestToFree(current: Interval, beyond: number): { register: Location; weight: number } | null {
+  private cheapestToFree(current: Interval, beyond: number): { track: Track; weight: number } | null {
     const gap = gapOf(current.start)
-    let cheapest = null
-    for (const register of this.registers) {
-      if (gapOf(current.firstLiveAmong(this.all.clobbers[register])) <= beyond) continue
-      const holder = this.active[register]
+    let cheapest: Track | null = null
+    let least = Infinity
+    for (const track of this.tracks) {
+      if (track.intactUntil(current) <= beyond) continue
+      const { holder } = track
       if (holder && holder.useFrom(gap, holder.lifetime.registerUses) < gap + STEP) continue
       let weight = holder ? this.weightAt(holder, Math.max(gap, holder.start)) : 0
-      for (const other of this.inactive) {
-        const overlap = other.register === register ? current.firstOverlap(other) : NEVER
+      for (const other of track.inactive) {
+        const overlap = weight < least ? current.firstOverlap(other) : NEVER
         if (gapOf(overlap) <= beyond) weight += this.weightAt(other, overlap)
       }
-      if (!cheapest || weight < cheapest.weight) cheapest = { register, weight }
+      if (cheapest && weight >= least) continue
+      cheapest = track
+      least = weight
     }
-    return cheapest
+    return cheapest && { track: cheapest, weight: least }
   }
 
   /** How much a register is worth to a value around `position`: its uses, by frequency, per position that it takes. */
@@ -185,22 +181,22 @@ export class LinearScan {
     const end = goesRound ? loop.end : Math.min(liveUntil, start + HORIZON)
     // Of two values without a use in sight, the one that is needed later weighs less.
     const nearness = 1e-6 / (interval.useFrom(position, lifetime.uses) - position + 1)
-    return lifetime.weightBetween(start, end) / (end - start) + nearness
+    return lifetime.weightBetween(start, end, this.timeline) / (end - start) + nearness
   }
 
-  private takeOver(current: Interval, register: Location): void {
+  private takeOver(current: Interval, track: Track): void {
     const { start } = current
-    const holder = this.active[register]
+    const { holder, inactive } = track
     if (holder) {
       const gap = this.timeline.hoist(holder.useBefore(start, holder.lifetime.registerUses), start)
       this.spill(gap > holder.start ? holder.split(gap) : holder, start)
     }
-    this.inactive = this.inactive.filter((other) => {
-      const isInTheWay = other.register === register && current.firstOverlap(other) !== NEVER
-      if (isInTheWay) this.unhandled.push(other.split(start))
-      return !isInTheWay
-    })
-    this.assign(current, register, this.freeUntil(current, register))
+    for (let index = inactive.length - 1; index >= 0; index--) {
+      if (current.firstOverlap(inactive[index]) === NEVER) continue
+      this.unhandled.push(inactive.splice(index, 1)[0].split(start))
+      this.inactiveCount--
+    }
+    this.assign(current, track.register, track.freeUntil(current))
   }
 
   /** Puts it in its slot, and queues it again for its first use in a later node than that at `position`. */

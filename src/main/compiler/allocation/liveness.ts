@@ -8,33 +8,27 @@ export interface Liveness {
 
 /** Walks back from each use to the definitions that reach it, so the cost is the size of the answer. */
 export function computeLiveness({ blocks, registers }: Graph): Liveness {
-  const readers = new Array<Block[] | undefined>(registers.length)
-  const writers = new Array<Block[] | undefined>(registers.length)
-  /** The last block that read or wrote each register. */
-  const touchedIn = new Int32Array(registers.length).fill(-1)
-  const writtenIn = new Int32Array(registers.length).fill(-1)
+  /** By register id: the blocks that read it before they write it, and those that write it. */
+  const readers = new Array<Block[] | null>(registers.length).fill(null)
+  const writers = new Array<Block[] | null>(registers.length).fill(null)
   for (const block of blocks) {
     for (const { inputs, result } of block.nodes) {
-      for (const input of inputs) {
-        if (input.kind !== 'register' || touchedIn[input.id] === block.index) continue
-        touchedIn[input.id] = block.index
-        ;(readers[input.id] ??= []).push(block)
-      }
-      if (!result || writtenIn[result.id] === block.index) continue
-      touchedIn[result.id] = writtenIn[result.id] = block.index
-      ;(writers[result.id] ??= []).push(block)
+      for (const input of inputs)
+        if (input.kind === 'register' && !endsWith(writers[input.id], block)) note(readers, input.id, block)
+      if (result) note(writers, result.id, block)
     }
   }
 
   const liveIn = blocks.map((): number[] => [])
   const liveOut = blocks.map((): number[] => [])
   // Each holds, for a block, the last register for which it was so.
-  const writes = new Int32Array(blocks.length).fill(-1)
-  const hasIn = new Int32Array(blocks.length).fill(-1)
-  const hasOut = new Int32Array(blocks.length).fill(-1)
+  const writes = blocks.map(() => -1)
+  const hasIn = blocks.map(() => -1)
+  const hasOut = blocks.map(() => -1)
   readers.forEach((pending, id) => {
+    if (!pending) return
     for (const block of writers[id] ?? []) writes[block.index] = id
-    for (let block = pending?.pop(); block; block = pending!.pop()) {
+    for (let block = pending.pop(); block; block = pending.pop()) {
       if (hasIn[block.index] === id) continue
       hasIn[block.index] = id
       liveIn[block.index].push(id)
@@ -42,9 +36,19 @@ export function computeLiveness({ blocks, registers }: Graph): Liveness {
         if (hasOut[predecessor.index] === id) continue
         hasOut[predecessor.index] = id
         liveOut[predecessor.index].push(id)
-        if (writes[predecessor.index] !== id) pending!.push(predecessor)
+        if (writes[predecessor.index] !== id) pending.push(predecessor)
       }
     }
   })
   return { liveIn, liveOut }
+}
+
+function endsWith(blocks: Block[] | null, block: Block): boolean {
+  return blocks !== null && blocks[blocks.length - 1] === block
+}
+
+function note(table: (Block[] | null)[], id: number, block: Block): void {
+  const blocks = table[id]
+  if (!blocks) table[id] = [block]
+  else if (!endsWith(blocks, block)) blocks.push(block)
 }

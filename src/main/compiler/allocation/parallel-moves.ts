@@ -6,45 +6,54 @@ export interface Move<T> {
   value: T
 }
 
-/** Up to this many, comparing all pairs is quicker than indexing them. */
-const FEW_MOVES = 16
+const NO_MOVE = -1
+const MADE = -1
 
 /**
  * Orders moves that are meant to happen at once, so that none overwrites what a later one reads. A cycle is broken
  * through `SCRATCH`. No two moves have the same destination.
  */
 export function sequenceMoves<T>(parallel: readonly Move<T>[]): Move<T>[] {
-  const moves = parallel.filter(({ from, to }) => from !== to)
-  return moves.length <= FEW_MOVES && !interfere(moves) ? moves : untangle(moves)
-}
-
-function interfere(moves: readonly Move<unknown>[]): boolean {
-  for (const { to } of moves) for (const { from } of moves) if (from === to) return true
-  return false
+  const moves: Move<T>[] = []
+  for (const move of parallel) if (move.from !== move.to) moves.push(move)
+  return moves.length < 2 ? moves : untangle(moves)
 }
 
 function untangle<T>(moves: Move<T>[]): Move<T>[] {
-  const pendingInto = new Map(moves.map((move) => [move.to, move]))
-  const readers = new Map<Location, number>()
-  for (const { from } of moves) readers.set(from, (readers.get(from) ?? 0) + 1)
+  /** For each move: the one that overwrites its source, and how many must be made before it. */
+  const overwriters = moves.map(({ from }) => moveInto(from, moves))
+  const waits = moves.map(() => 0)
+  for (const overwriter of overwriters) if (overwriter !== NO_MOVE) waits[overwriter]++
 
   const sequence: Move<T>[] = []
-  /** Makes the move into a location that nothing needs any more, and then the moves which that frees. */
-  const drain = (free: Location): void => {
-    for (let move = pendingInto.get(free); move && !readers.get(move.to); move = pendingInto.get(move.from)) {
-      sequence.push(move)
-      pendingInto.delete(move.to)
-      readers.set(move.from, (readers.get(move.from) ?? 1) - 1)
+  /** Makes a move that waits for none, and then the moves which that frees. */
+  const drain = (index: number): void => {
+    while (waits[index] === 0) {
+      sequence.push(moves[index])
+      waits[index] = MADE
+      index = overwriters[index]
+      if (index === NO_MOVE) return
+      waits[index]--
     }
   }
-  for (const { to } of moves) drain(to)
+  for (let index = 0; index < moves.length; index++) drain(index)
 
   // Only cycles are left.
-  for (const { from, to, value } of pendingInto.values()) {
+  for (let index = 0; index < moves.length; index++) {
+    if (waits[index] === MADE) continue
+    const { from, to, value } = moves[index]
+    const freed = overwriters[index]
     sequence.push({ from, to: SCRATCH, value })
-    pendingInto.set(to, { from: SCRATCH, to, value })
-    readers.set(from, 0)
-    drain(from)
+    moves[index] = { from: SCRATCH, to, value }
+    overwriters[index] = NO_MOVE
+    waits[freed] = 0
+    drain(freed)
   }
   return sequence
+}
+
+/** Few moves search: only arguments on the stack, which nothing overwrites, move without a register at either end. */
+function moveInto(location: Location, moves: readonly Move<unknown>[]): number {
+  for (let index = 0; location >= 0 && index < moves.length; index++) if (moves[index].to === location) return index
+  return NO_MOVE
 }

@@ -1,6 +1,6 @@
 import { append } from '../../model/collections'
-import { Block, Edge, type Graph, type Node, type Source } from '../graph'
-import { guessFrequency } from '../loops'
+import { Block, Edge, NONE, Owner, type Graph, type Node, type Source } from '../graph'
+import { moveSlowPathsLast } from '../layout'
 import { argumentLocations, isRegister, NOWHERE, type Location } from '../machine'
 import { lowerBound, type Lifetime } from './interval'
 import type { Liveness } from './liveness'
@@ -9,16 +9,15 @@ import { READ, STEP, WRITE, type Timeline } from './timeline'
 
 type Moves = Move<Lifetime>[]
 
-const TAGS = { spill: '<spill>', reload: '<reload>', copy: '<move>' }
-
 /** Writes the allocation into the nodes, and adds the moves between the intervals of each lifetime. */
 export class Resolver {
   /** By register id, for a lifetime that was split: where each of its intervals starts, and its location. */
   private readonly pieces: ({ starts: number[]; locations: Location[] } | null)[]
-  private readonly gapMoves = new Map<number, Moves>()
+  /** By the number of the node that they come before. */
+  private readonly gapMoves: (Moves | null)[]
   private readonly edgeMoves = new Map<Edge, Moves>()
   /** By register id: what storing it on each way into its slot costs, less what storing it after each write does. */
-  private readonly savings: Float64Array
+  private readonly savings: number[]
 
   constructor(
     private readonly graph: Graph,
@@ -27,7 +26,8 @@ export class Resolver {
     private readonly timeline: Timeline
   ) {
     this.pieces = new Array(lifetimes.length).fill(null)
-    this.savings = new Float64Array(lifetimes.length)
+    this.gapMoves = new Array(timeline.blockStarts[graph.blocks.length] / STEP).fill(null)
+    this.savings = new Array(lifetimes.length).fill(0)
   }
 
   run(): void {
@@ -47,49 +47,48 @@ export class Resolver {
     return this.savings[lifetime.register.id] > 0
   }
 
-  private record<K>(table: Map<K, Moves>, key: K, move: Move<Lifetime>, frequency: number): void {
-    if (move.from === move.to) return
-    append(table, key, move)
+  /** Gives `moves` with one more. */
+  private record(moves: Moves | null, move: Move<Lifetime>, frequency: number): Moves {
     if (!isRegister(move.to)) this.savings[move.value.register.id] += frequency
+    moves?.push(move)
+    return moves ?? [move]
   }
 
-  private connectIntervals(lifetime: Lifetime): void {
-    const { timeline } = this
-    const pieces = (this.pieces[lifetime.register.id] = { starts: [] as number[], locations: [] as Location[] })
-    for (let interval = lifetime.first; interval; interval = interval.next) {
-      const { previous, start, location } = interval
+  private connectIntervals(value: Lifetime): void {
+    const { timeline, gapMoves } = this
+    const { id } = value.register
+    const pieces = (this.pieces[id] = { starts: [] as number[], locations: [] as Location[] })
+    for (let interval = value.first; interval; interval = interval.next) {
+      const { previous, start, location: to } = interval
       pieces.starts.push(start)
-      pieces.locations.push(location)
-      if (previous?.end !== start || start === timeline.blockStarts[timeline.blockAt(start).index]) continue
-      this.record(
-        this.gapMoves,
-        start,
-        { from: previous.location, to: location, value: lifetime },
-        timeline.frequencyAt(start)
-      )
+      pieces.locations.push(to)
+      if (previous?.end !== start || previous.location === to) continue
+      if (start === timeline.blockStarts[timeline.blockAt(start).index]) continue
+      const move = { from: previous.location, to, value }
+      gapMoves[start / STEP] = this.record(gapMoves[start / STEP], move, timeline.frequencyAt(start))
     }
-    const writes = lifetime.uses.filter((use) => use % STEP === WRITE)
-    for (const write of lifetime.starts[0] === 0 ? [0, ...writes] : writes) {
-      if (isRegister(this.locationAt(lifetime, write)))
-        this.savings[lifetime.register.id] -= timeline.frequencyAt(write)
+    const countWrite = (position: number): void => {
+      if (isRegister(this.locationAt(value, position))) this.savings[id] -= timeline.frequencyAt(position)
     }
+    if (value.starts[0] === 0) countWrite(0)
+    for (const use of value.uses) if (use % STEP === WRITE) countWrite(use)
   }
 
   private connectEdges(block: Block): void {
     const { blockStarts } = this.timeline
+    const end = blockStarts[block.index + 1] - 1
     for (const edge of block.edges) {
-      const frequency = Math.min(guessFrequency(block), guessFrequency(edge.to))
+      const start = blockStarts[edge.to.index]
+      const frequency = Math.min(this.timeline.frequencyAt(end), this.timeline.frequencyAt(start))
+      let moves: Moves | null = null
       for (const id of this.liveness.liveIn[edge.to.index]) {
+        if (!this.pieces[id]) continue
         const value = this.lifetimes[id]
-        if (!value.first!.next) continue
-        const from = this.locationAt(value, blockStarts[block.index + 1] - 1)
-        this.record(
-          this.edgeMoves,
-          edge,
-          { from, to: this.locationAt(value, blockStarts[edge.to.index]), value },
-          frequency
-        )
+        const from = this.locationAt(value, end)
+        const to = this.locationAt(value, start)
+        if (from !== to) moves = this.record(moves, { from, to, value }, frequency)
       }
+      if (moves) this.edgeMoves.set(edge, moves)
     }
   }
 
@@ -97,8 +96,8 @@ export class Resolver {
     const nodes: Node[] = []
     let gap = this.timeline.blockStarts[block.index]
     for (const node of block.nodes) {
-      const moves = this.gapMoves.get(gap)
-      if (moves) for (const move of this.nodesFor(moves, node.source)) nodes.push(move)
+      const moves = this.gapMoves[gap / STEP]
+      if (moves) this.addNodes(nodes, moves, node.source)
       node.locations = this.locateInputs(node, gap, moves)
       nodes.push(node)
       if (node.result) {
@@ -112,7 +111,7 @@ export class Resolver {
     block.nodes = nodes
   }
 
-  private locateInputs({ inputs }: Node, gap: number, moves: Moves | undefined): Location[] {
+  private locateInputs({ inputs }: Node, gap: number, moves: Moves | null): Location[] {
     const locations = new Array<Location>(inputs.length)
     for (let index = 0; index < inputs.length; index++) {
       const input = inputs[index]
@@ -125,15 +124,20 @@ export class Resolver {
   }
 
   private receiveParameters(): void {
-    const moves = argumentLocations(this.graph.parameters).flatMap((from, id): Moves => {
+    const moves: Moves = []
+    argumentLocations(this.graph.parameters).forEach((from, id) => {
       const value = this.lifetimes[id]
-      if (value.starts[0] !== 0) return []
-      const places = new Set([value.first!.location, ...(this.isStoredWhenWritten(value) ? [value.slot] : [])])
-      return [...places].map((to) => ({ from, to, value }))
+      if (value.starts[0] !== 0) return
+      const to = value.first!.location
+      moves.push({ from, to, value })
+      if (this.isStoredWhenWritten(value) && to !== value.slot) moves.push({ from, to: value.slot, value })
     })
     const entry = this.graph.blocks[0]
-    const [enter, ...rest] = entry.nodes
-    entry.nodes = [enter, ...sequenceMoves(moves).map((move) => this.nodeFor(move, enter.source)), ...rest]
+    const enter = entry.nodes[0]
+    entry.nodes = [enter].concat(
+      sequenceMoves(moves).map((move) => this.nodeFor(move, enter.source)),
+      entry.nodes.slice(1)
+    )
   }
 
   /** Moves go at the end of a block with one way out, at the start of one with one way in, or into a new block. */
@@ -148,21 +152,26 @@ export class Resolver {
         if (!this.edgeMoves.has(edge)) continue
         const { to } = edge
         const detour = detours?.get(to)
-        const moves = detour ? [] : this.nodesFor(this.edgeMoves.get(edge)!, terminator.source)
+        const moves = detour ? [] : this.addNodes([], this.edgeMoves.get(edge)!, terminator.source)
         if (detour) edge.to = detour
         else if (moves.length === 0) continue
-        else if (terminator.name === 'jump') block.nodes = [...block.nodes.slice(0, -1), ...moves, terminator]
-        else if (to.predecessors.length === 1) to.nodes = [...moves, ...to.nodes]
+        else if (terminator.name === 'jump') block.nodes = block.nodes.slice(0, -1).concat(moves, terminator)
+        else if (to.predecessors.length === 1) to.nodes = moves.concat(to.nodes)
         else {
           ;(detours ??= new Map()).set(to, (edge.to = this.newDetour(block, to, moves)))
           const fallsIn = to.index === block.index + 1 || (to.index <= block.index && !before.has(to))
           if (!fallsIn || !edge.to.slowPath !== !to.slowPath) elsewhere.push(edge.to)
-          else before.set(to, [...(before.get(to) ?? []), edge.to])
+          else append(before, to, edge.to)
         }
       }
     }
-    const blocks = [...graph.blocks.flatMap((block) => [...(before.get(block) ?? []), block]), ...elsewhere]
-    graph.blocks = blocks.sort((a, b) => Number(a.slowPath !== null) - Number(b.slowPath !== null))
+    const blocks: Block[] = []
+    for (const block of graph.blocks) {
+      for (const detour of before.get(block) ?? NONE) blocks.push(detour)
+      blocks.push(block)
+    }
+    graph.blocks = blocks.concat(elsewhere)
+    moveSlowPathsLast(graph)
     graph.relink()
   }
 
@@ -175,20 +184,17 @@ export class Resolver {
     return detour
   }
 
-  private nodesFor(moves: Moves, source: Source): Node[] {
-    const needed = moves.filter(({ to, value }) => isRegister(to) || !this.isStoredWhenWritten(value))
-    return sequenceMoves(needed).map((move) => this.nodeFor(move, source))
+  private addNodes(nodes: Node[], moves: Moves, source: Source): Node[] {
+    const needed: Moves = []
+    for (const move of moves) if (isRegister(move.to) || !this.isStoredWhenWritten(move.value)) needed.push(move)
+    for (const move of sequenceMoves(needed)) nodes.push(this.nodeFor(move, source))
+    return nodes
   }
 
   private nodeFor({ from, to, value: { register } }: Move<Lifetime>, source: Source): Node {
     const name = !isRegister(to) ? 'spill' : isRegister(from) ? 'copy' : 'reload'
-    const node = this.graph.newNode(
-      name,
-      source,
-      { tag: TAGS[name], kind: name === 'copy' ? 'op' : 'spill' },
-      register,
-      [register]
-    )
+    const owner = name === 'copy' ? new Owner('<move>') : new Owner(name === 'spill' ? '<spill>' : '<reload>', 'spill')
+    const node = this.graph.newNode(name, source, owner, register, [register])
     node.locations = [from]
     node.resultLocation = to
     return node
@@ -197,6 +203,8 @@ export class Resolver {
 
 /** A value that was spilled in this very gap is still in its register, unless another took its place. */
 function justSpilledFrom(lifetime: Lifetime, moves: Moves): Location | undefined {
-  const spill = moves.find(({ value, to }) => value === lifetime && !isRegister(to))
-  return spill && !moves.some(({ to }) => to === spill.from) ? spill.from : undefined
+  let register: Location | undefined
+  for (const { value, from, to } of moves) if (value === lifetime && !isRegister(to)) register ??= from
+  for (const { to } of moves) if (to === register) return undefined
+  return register
 }

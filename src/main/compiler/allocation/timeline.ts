@@ -69,6 +69,15 @@ export class Timeline {
     return this.frequencies[this.blockAt(position).index]
   }
 
+  /** For each position, the sum of the frequencies at those before it; then that of all. */
+  addUpFrequencies(positions: readonly number[]): number[] {
+    const sums = new Array<number>(positions.length + 1)
+    sums[0] = 0
+    for (let index = 0; index < positions.length; index++)
+      sums[index + 1] = sums[index] + this.frequencyAt(positions[index])
+    return sums
+  }
+
   loopAt(position: number): LoopExtent | null {
     return this.loops[this.blockAt(position).index]
   }

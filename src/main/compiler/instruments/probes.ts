@@ -1,5 +1,5 @@
 import type { Block as SourceBlock, Func, Op } from '../../lir/ir'
-import type { Block, Edge, Graph, Node, NodeName, Owner, Source } from '../graph'
+import { Owner, type Block, type Edge, type Graph, type Node, type NodeName, type Source } from '../graph'
 
 export type InstrumentName = 'instruction-counter' | 'snippet-counter' | 'method-profile' | 'edge-counter'
 
@@ -53,7 +53,7 @@ export class Probes {
 }
 
 export function instrumentOwner(instrument: InstrumentName): Owner {
-  return { tag: `<instrument:${instrument}>`, kind: 'instrument' }
+  return new Owner(`<instrument:${instrument}>`, 'instrument')
 }
 
 export function newProbe(

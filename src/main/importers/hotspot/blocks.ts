@@ -1,4 +1,5 @@
 import { findLoops } from '../../analysis/flow'
+import { append } from '../../model/collections'
 import type { CodeBlock, Note } from '../../model/compilation'
 import type { DecodedInstruction } from '../../x64/decoder'
 
@@ -20,9 +21,10 @@ const TABLE_ENTRY_BYTES = 8
 export function recoverBlocks(evidence: FlowEvidence): CodeBlock[] {
   const { instructions, verifiedEntry } = evidence
   const exits = findExits(evidence)
-  const leaders = new Set([0, verifiedEntry, ...[...exits.values()].flat()])
+  const leaders = new Set([0, verifiedEntry])
+  for (const targets of exits.values()) for (const target of targets) leaders.add(target)
   const blocks: CodeBlock[] = []
-  const targets: number[][] = []
+  const lastExits: (number[] | undefined)[] = []
   let ended = true
   for (const { offset, length } of instructions) {
     if (ended || leaders.has(offset)) {
@@ -36,15 +38,15 @@ export function recoverBlocks(evidence: FlowEvidence): CodeBlock[] {
       })
     }
     blocks[blocks.length - 1].end = offset + length
-    targets[blocks.length - 1] = exits.get(offset) ?? [offset + length]
-    ended = exits.has(offset)
+    lastExits[blocks.length - 1] = exits.get(offset)
+    ended = lastExits[blocks.length - 1] !== undefined
   }
 
   const nameAt = new Map(blocks.map(({ start, name }) => [start, name]))
-  for (const [index, block] of blocks.entries()) {
-    const names = [...new Set(targets[index])].flatMap((offset) => nameAt.get(offset) ?? [])
-    block.successors = names.map((to) => ({ to, weight: null }))
-  }
+  blocks.forEach(({ end, successors }, index) => {
+    for (const target of new Set(lastExits[index] ?? [end]))
+      if (nameAt.has(target)) successors.push({ to: nameAt.get(target)!, weight: null })
+  })
   const { loopOf, parents } = findLoops(blocks)
   for (const block of blocks) {
     for (let loop = loopOf.get(block.name) ?? null; loop !== null; loop = parents.get(loop) ?? null) block.loopDepth++
@@ -56,14 +58,20 @@ export function recoverBlocks(evidence: FlowEvidence): CodeBlock[] {
 function findExits({ instructions, notes, constants, address }: FlowEvidence): Map<number, number[]> {
   const exits = new Map<number, number[]>()
   const noReturn = new Set(notes.filter(({ text }) => NO_RETURN.test(text)).map(({ offset }) => offset))
-  const poolOffset = ({ dataTarget, immediates }: DecodedInstruction): number | undefined =>
-    [dataTarget ?? 0, ...immediates.map(({ value }) => Number(value - address))].find((at) => constants.has(at))
-  const poolUses = new Set(instructions.map(poolOffset))
+  const handlers = new Map<number, number[]>()
+  for (const { offset, text } of notes) {
+    const handler = IMPLICIT_EXCEPTION.exec(text)?.[1]
+    if (handler) append(handlers, offset, Number(BigInt(handler) - address))
+  }
+  const poolOffsets = instructions.map(({ dataTarget, immediates: [immediate] }) => {
+    const at = dataTarget ?? (immediate && Number(immediate.value - address))
+    return constants.has(at) ? at : undefined
+  })
+  const poolUses = new Set(poolOffsets)
   let table: number | undefined
 
-  for (const instruction of instructions) {
-    const { offset, length, flow, target } = instruction
-    table = poolOffset(instruction) ?? table
+  instructions.forEach(({ offset, length, flow, target }, index) => {
+    table = poolOffsets[index] ?? table
     if (flow === 'branch' && target !== null) exits.set(offset, [offset + length, target])
     else if (flow === 'jump' && target !== null) exits.set(offset, [target])
     else if (flow === 'return' || flow === 'stop' || (flow === 'call' && noReturn.has(offset))) exits.set(offset, [])
@@ -77,14 +85,8 @@ function findExits({ instructions, notes, constants, address }: FlowEvidence): M
       exits.set(offset, cases)
       table = undefined
     }
-  }
-
-  const lengths = new Map(instructions.map(({ offset, length }) => [offset, length]))
-  for (const { offset, text } of notes) {
-    const handler = IMPLICIT_EXCEPTION.exec(text)?.[1]
-    if (!handler) continue
-    const others = exits.get(offset) ?? [offset + (lengths.get(offset) ?? 0)]
-    exits.set(offset, [...others, Number(BigInt(handler) - address)])
-  }
+    const thrown = handlers.get(offset)
+    if (thrown) exits.set(offset, [...(exits.get(offset) ?? [offset + length]), ...thrown])
+  })
   return exits
 }

@@ -1,5 +1,5 @@
 import { instructionRanges } from '../../analysis/measure'
-import { decode, isX86 } from '../../x64/decoder'
+import { decodeRanges, isX86 } from '../../x64/decoder'
 import { DamagedRecord, type DumpRecord, type Importer } from '../importer'
 import { nextLine } from '../lines'
 import { detectArchitecture } from './architecture'
@@ -102,9 +102,7 @@ export const hotspotCode: Importer = {
     const detail = { architecture, code: bytes, address, spans, blocks: [], notes: comments, phases: [], heat: null }
     if (!code || !isX86(architecture)) return detail
 
-    const all = instructionRanges({ code, spans }).flatMap((range) =>
-      decode(code, architecture, { range, address, syntax: null })
-    )
+    const all = decodeRanges(code, architecture, instructionRanges({ code, spans }), { address, syntax: null })
     const constants = parseConstants(preamble, address)
     const notes = placeNotes(comments, all, constants)
     const end = spans.findLast(({ kind, end }) => kind !== 'alignment' && end <= mainBytes)?.end ?? 0

@@ -26,7 +26,8 @@ export function parseComments(preamble: string, lines: readonly CodeLine[], grou
   }
   addLabels(preamble, 0)
   for (const [position, { offset, text }] of lines.entries()) {
-    for (const [, comment] of text.matchAll(COMMENT)) {
+    for (let match; (match = COMMENT.exec(text));) {
+      const comment = match[1]
       if (!comment) continue
       const atStart = grouped && /^; +(?:\{|implicit exception)/.test(comment)
       notes.push({ offset: atStart ? offset + GROUP_BYTES - 1 : offset, text: tidy(comment) })
@@ -45,7 +46,8 @@ export function placeNotes(
   const placed: Note[] = []
   let next = 0
   for (const { offset, length, dataTarget, mnemonic } of instructions) {
-    for (; next < notes.length && notes[next].offset < offset + length; next++) placed.push({ ...notes[next], offset })
+    for (; next < notes.length && notes[next].offset < offset + length; next++)
+      placed.push({ offset, text: notes[next].text })
     const word = dataTarget === null ? undefined : constants.get(dataTarget)
     if (word === undefined) continue
     const double = mnemonic.endsWith('sd') ? ` = ${new Float64Array(BigUint64Array.of(word).buffer)[0]}` : ''
@@ -56,6 +58,6 @@ export function placeNotes(
 
 function tidy(comment: string): string {
   return unescapeJava(decode(comment.slice(1)))
-    .replace(/\s+/g, ' ')
     .trim()
+    .replace(/\s{2,}|[^\S ]/g, ' ')
 }

@@ -1,5 +1,5 @@
 import { largestFirst, type Measurements, tallySpans } from '../../analysis/measure'
-import { MnemonicCounter } from '../../analysis/mnemonic-counter'
+import { MnemonicCounter } from '../../x64/mnemonic-counter'
 import { sumBy } from '../../model/collections'
 import type { Architecture, Span, SpanKind } from '../../model/compilation'
 import type { Tally } from '../../model/statistics'

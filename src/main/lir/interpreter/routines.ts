@@ -47,7 +47,7 @@ export class Routines {
     for (const block of func.blocks) {
       starts[block.id] = steps.length
       for (const op of block.ops) {
-        for (const { snippet, inputs } of checksOf(op)) {
+        for (const { snippet, inputs } of checksOf(op.name, op.inputs)) {
           add(op, this.invocation(program.snippets.get(snippet)!, inputs, slots, null))
         }
         const step = stepOf({

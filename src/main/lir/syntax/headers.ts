@@ -141,11 +141,12 @@ function readMembers<T>(
   for (;;) {
     if (scanner.atLineEnd() && mayContinue()) scanner.skipBlankLines()
     if (scanner.accept(closer)) return
-    const member: Typed<T> = { ...scanner.placedName(`a ${what} or ${quote(closer)}`), type: null }
-    if (names.has(member.name)) scanner.faults.add(member, `There is already a ${what} ${quote(member.name)}.`)
+    const name = scanner.acceptName() || scanner.expected(`a ${what} or ${quote(closer)}`)
+    const member: Typed<T> = { name, start: scanner.start, end: scanner.end, type: null }
+    if (names.has(name)) scanner.faults.add(member, `There is already a ${what} ${quote(name)}.`)
     else members.push(member)
-    names.add(member.name)
-    member.type = readType(member.name)
+    names.add(name)
+    member.type = readType(name)
     if (!scanner.accept(',') && !scanner.at(closer) && !scanner.atLineEnd())
       scanner.expected(`\`,\` or ${quote(closer)}`)
   }

@@ -21,7 +21,10 @@ const INTEGER = /^(?:\d+|0x[\da-f]+|0b[01]+)$/i
 const FLOAT = /^(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i
 
 /** Most literals are a few decimal digits before one of these, and are read without a regular expression. */
-const ENDS_NUMBER = '\n, ])'
+function endsNumber(next: string): boolean {
+  return next === '\n' || next === ',' || next === ' ' || next === ']' || next === ')' || next === ''
+}
+
 const SMALL_INTEGERS = Array.from({ length: 1024 }, (_, value) => BigInt(value))
 
 export function constant(type: Type, value: Value): Constant {
@@ -44,7 +47,7 @@ export function readNumber(scanner: Scanner): Constant {
   let plain = 0
   for (; end < text.length && end < position + 9 && isDigit(text.charCodeAt(end)); end++)
     plain = plain * 10 + text.charCodeAt(end) - 48
-  if (end > position && ENDS_NUMBER.includes(text.charAt(end))) {
+  if (end > position && endsNumber(text.charAt(end))) {
     scanner.take(end)
     return constant('i64', plain < SMALL_INTEGERS.length ? SMALL_INTEGERS[plain] : BigInt(plain))
   }

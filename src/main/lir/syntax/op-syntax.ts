@@ -1,12 +1,13 @@
 import { typeOfElement } from '../arithmetic'
 import type { Op, Signature, Type } from '../ir'
-import { CONDITIONS, OPS, type OpDefinition, type OpName } from '../ops'
+import { CONDITIONS, OPS, type Condition, type OpDefinition, type OpName } from '../ops'
 
 /** A row of `OPS` in one shape, with its signatures by element type or condition as they are first needed. */
 export class Syntax {
   readonly form: OpDefinition['form']
   readonly typing: OpDefinition['typing']
   readonly terminates: boolean
+  private plainSignatures: Signature[] | null = null
   private readonly signatures = new Map<string | null, Signature[]>()
 
   constructor(readonly name: OpName) {
@@ -16,14 +17,18 @@ export class Syntax {
   }
 
   signaturesFor({ condition, element }: Op, typing: (type: Type) => Signature[]): Signature[] {
+    if (condition === null && element === null) return (this.plainSignatures ??= typing('ref'))
     let found = this.signatures.get(condition ?? element)
     if (!found) {
-      found = typing(typeOfElement(element ?? 'ref'))
-      if (condition) found = found.filter(({ parameters }) => CONDITIONS[condition].types.includes(parameters[0]))
+      found = suitingCondition(typing(typeOfElement(element ?? 'ref')), condition)
       this.signatures.set(condition ?? element, found)
     }
     return found
   }
+}
+
+function suitingCondition(signatures: Signature[], condition: Condition | null): Signature[] {
+  return signatures.filter(({ parameters }) => !condition || CONDITIONS[condition].types.includes(parameters[0]))
 }
 
 export const SYNTAX = new Map(Object.keys(OPS).map((name) => [name, new Syntax(name as OpName)]))

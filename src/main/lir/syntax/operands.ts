@@ -36,9 +36,9 @@ export class OperandReader {
 
   /** The inputs since the last call. */
   take(): Operand[] {
-    const inputs = this.inputs.slice(0, this.count)
+    const { inputs, count } = this
     this.count = 0
-    return inputs
+    return count === 2 ? [inputs[0], inputs[1]] : inputs.slice(0, count)
   }
 
   readInput(): void {

@@ -1,6 +1,7 @@
 import { Faults, quote, type Span } from './faults'
 
 const NEWLINE = 10
+const BLANK = 32
 const SEMICOLON = 59
 
 export type MentionKind =
@@ -43,20 +44,17 @@ export const NAME_PART = `${NAME_START}\\p{Nd}\\p{M}`
 const NAME = new RegExp(`[${NAME_START}][${NAME_PART}]*`, 'uy')
 const TOKEN = new RegExp(`[-+&]?[${NAME_PART}.]+(?:(?<=\\de)[-+]\\d+)?|[^\\n]`, 'uy')
 const SPACE = /\s/
+const IN_ASCII_NAME = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w$]/.test(String.fromCharCode(code))))
 
 export function isDigit(code: number): boolean {
   return code >= 48 && code <= 57
-}
-
-function isAsciiLetter(code: number): boolean {
-  return (code >= 97 && code <= 122) || (code >= 65 && code <= 90) || code === 95 || code === 36
 }
 
 /** The offset of the first character from `offset` on that is not a space within the line. */
 export function skipSpace(text: string, offset: number): number {
   for (; offset < text.length; offset++) {
     const code = text.charCodeAt(offset)
-    if (code !== 32 && (code === NEWLINE || (code > 32 && code < 128) || !SPACE.test(text[offset]))) break
+    if (code !== BLANK && (code === NEWLINE || (code > BLANK && code < 128) || !SPACE.test(text[offset]))) break
   }
   return offset
 }
@@ -87,9 +85,14 @@ export class Scanner implements Span {
     this.moveTo(0)
   }
 
+  /** As `skipSpace`, but it reads each character once: this runs for every token. */
   moveTo(offset: number): void {
-    this.position = skipSpace(this.text, offset)
-    this.next = this.position < this.text.length ? this.text.charCodeAt(this.position) : NEWLINE
+    const { text } = this
+    let code = offset < text.length ? text.charCodeAt(offset) : NEWLINE
+    while (code === BLANK || ((code < BLANK || code > 127) && code !== NEWLINE && SPACE.test(text[offset])))
+      code = ++offset < text.length ? text.charCodeAt(offset) : NEWLINE
+    this.position = offset
+    this.next = code
   }
 
   /** Takes the text up to `end` as a token. */
@@ -139,9 +142,8 @@ export class Scanner implements Span {
     const { text, position } = this
     let end = position
     let code = this.next
-    while (isAsciiLetter(code) || (end > position && isDigit(code))) {
-      code = ++end < text.length ? text.charCodeAt(end) : NEWLINE
-    }
+    if (isDigit(code)) return ''
+    while (code < 128 && IN_ASCII_NAME[code]) code = ++end < text.length ? text.charCodeAt(end) : NEWLINE
     if (code > 127) {
       NAME.lastIndex = position
       if (NAME.test(text)) end = NAME.lastIndex

@@ -17,19 +17,28 @@ const HEADER = /(?:func|snippet|class|global)[^\S\n]+[^\s=:;]/y
 /** With a capital, it might be prose, so a call must follow. */
 const RUN = /;+[^\S\n]*(?:run[^\S\n]*:|(?:Run|RUN):(?=[^\S\n]*[^\s(]+\())/y
 
-/** A file, cut into pieces by a glance at each line. This is all that an edit costs in the definitions it leaves alone. */
+/** All but the last line of a definition that has no `; run:` in them. Where they stand again, they need no glance. */
+interface Stretch {
+  text: string
+  lineCount: number
+}
+
+/** A file, cut into pieces by a glance at each line. */
 export class Source {
   /** Without a byte-order mark, and with `\n` for every line end. */
   readonly text: string
-  readonly lineStarts: number[] = []
   /** Each runs from a header, or stray text, to the first line that starts with `}` or else to the next header. */
   readonly definitions: Piece[] = []
   /** What follows each `; run:`. */
   readonly runs: Piece[] = []
   /** Why the file was not cut at all. */
   readonly refusal: Fault | null
+  /** By their first line. */
+  private readonly stretches = new Map<string, Stretch>()
+  private knownLineStarts: number[] | null = null
 
-  constructor(text: string) {
+  /** `previous` saves time where the text is the same, and changes nothing. */
+  constructor(text: string, previous?: Source) {
     this.text =
       text.length > LIMITS.fileCharacters
         ? ''
@@ -37,27 +46,26 @@ export class Source {
             .replace(/^\uFEFF/, '')
             .replaceAll('\r\n', '\n')
             .replaceAll('\r', '\n')
-    this.refusal = this.cut() ?? refusalOf(text)
+    this.refusal = this.cut(previous?.stretches) ?? refusalOf(text)
     if (this.refusal) this.definitions.length = this.runs.length = 0
   }
 
-  private cut(): Fault | null {
+  get lineStarts(): readonly number[] {
+    if (this.knownLineStarts) return this.knownLineStarts
+    const starts = [0]
+    for (let end = -1; (end = this.text.indexOf('\n', end + 1)) >= 0;) starts.push(end + 1)
+    return (this.knownLineStarts = starts)
+  }
+
+  private cut(known?: ReadonlyMap<string, Stretch>): Fault | null {
     const { text } = this
     let open: Piece | null = null
-    const close = (piece: Piece | null, end: number): null => {
-      if (piece) piece.text = text.slice(piece.start, end).trimEnd()
-      return null
-    }
     let comment = -1
-    for (let start = 0, end: number; start <= text.length; start = end + 1) {
-      const line = this.lineStarts.push(start)
+    for (let start = 0, line = 1, end: number; start <= text.length; start = end + 1, line++) {
       end = indexOrEnd(text, '\n', start)
       if (end - start > LIMITS.lineCharacters) {
-        return {
-          start,
-          end,
-          message: `This line is longer than the limit of ${printLimit(LIMITS.lineCharacters)} characters.`
-        }
+        const message = `This line is longer than the limit of ${printLimit(LIMITS.lineCharacters)} characters.`
+        return { start, end, message }
       }
       if (comment < start) comment = indexOrEnd(text, ';', start)
       if (comment < end && matches(RUN, text, comment)) {
@@ -68,13 +76,29 @@ export class Source {
       const letter = text[first]
       const mayBeHeader = letter === 'f' || letter === 's' || letter === 'c' || letter === 'g'
       if (open === null || (mayBeHeader && matches(HEADER, text, first))) {
-        close(open, start)
+        if (open) this.close(open, start)
         open = { text: '', start: first, line }
         this.definitions.push(open)
+        const stretch = known?.get(text.slice(first, end))
+        if (stretch && text.slice(first, first + stretch.text.length) === stretch.text) {
+          end = first + stretch.text.length - 1
+          line += stretch.lineCount - 1
+        }
       }
-      if (letter === '}') open = close(open, Math.min(end, comment))
+      if (letter !== '}') continue
+      this.close(open, Math.min(end, comment))
+      if (line > open.line && (this.runs.at(-1)?.line ?? 0) < open.line) {
+        const stretch = { text: text.slice(open.start, start), lineCount: line - open.line }
+        this.stretches.set(firstLineOf(stretch.text), stretch)
+      }
+      open = null
     }
-    return close(open, text.length)
+    if (open) this.close(open, text.length)
+    return null
+  }
+
+  private close(piece: Piece, end: number): void {
+    piece.text = this.text.slice(piece.start, end).trimEnd()
   }
 
   /** Both count from 1. */
@@ -105,6 +129,10 @@ function refusalOf(text: string): Fault | null {
   }
   if (!text.slice(0, 1000).includes('\0')) return null
   return { start: 0, end: 0, message: 'This is not LIR text: it holds NUL bytes. If it is UTF-16, save it as UTF-8.' }
+}
+
+export function firstLineOf(text: string): string {
+  return text.slice(0, indexOrEnd(text, '\n', 0))
 }
 
 function indexOrEnd(text: string, character: string, from: number): number {

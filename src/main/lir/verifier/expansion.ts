@@ -37,6 +37,7 @@ export function checkExpansions(bodies: readonly Expander[], faults: Faults): vo
   const snippets = new Map(
     bodies.filter(({ placed }) => placed.header.kind === 'snippet').map((body) => [body.placed.header.name, body])
   )
+  if (snippets.size === 0) return
   const measures = new Map<string, { ops: number; depth: number }>()
   const opsAddedTo = ({ expansions }: Expander): number =>
     [...expansions].reduce((sum, [name, { times }]) => sum + times * (measures.get(name)?.ops ?? 0), 0)

@@ -110,6 +110,7 @@ function compilationOf(saved: CompilationJson, method: Method): Compilation {
     edgeCounters: saved.edgeCounters,
     weight: saved.weight,
     fastPath: saved.fastPath,
+    plainBytes: saved.plainBytes,
     snippets: saved.snippets
   }
 }

@@ -131,6 +131,7 @@ const COMPILATION = z.object({
   mnemonicBytes: z.record(text, size),
   weight: WEIGHT.nullable(),
   fastPath: z.object({ instructions: size, frameInstructions: size }).optional().describe('Of small C2 code.'),
+  plainBytes: size.optional().describe('After a run with instruments: the size of the code without them.'),
   snippets: z.array(TALLY).optional(),
   code: z.hex().optional().describe('Only for .lir input or with --method.'),
   layout: LAYOUT.optional().describe('What each byte of the code is for.'),

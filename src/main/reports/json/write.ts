@@ -136,6 +136,7 @@ function compilationJson(compilation: Compilation): Omit<CompilationJson, 'metho
     estimatedInstructions: weight?.basis === 'estimated' ? weight.instructions : null,
     weight,
     fastPath: compilation.fastPath,
+    plainBytes: compilation.plainBytes,
     snippets: compilation.snippets
   }
 }

@@ -1,4 +1,4 @@
-import { plainBytes, totalStatistics } from '../../analysis/statistics'
+import { plainBytes } from '../../analysis/statistics'
 import { sumBy } from '../../model/collections'
 import type { RunResult } from '../../model/run'
 import { duration } from '../cells'
@@ -13,7 +13,14 @@ interface Figure {
 }
 
 const FIGURES: readonly Figure[] = [
-  { name: 'Bytes, without instruments', of: ({ survey }) => plainBytes(totalStatistics(survey).statistics) },
+  {
+    name: 'Bytes, without instruments',
+    of: ({ survey }) =>
+      sumBy(
+        survey.methods.flatMap((entry) => entry.compilations),
+        plainBytes
+      )
+  },
   { name: 'Executed instructions', of: executedInstructions },
   { name: 'Taken branches', of: ({ run }) => run?.takenBranches },
   { name: 'Time', of: ({ run }) => (run?.executor === 'native' ? run.seconds : null), format: duration }

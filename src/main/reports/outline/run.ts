@@ -1,5 +1,5 @@
 import { breakDown, type Breakdown, type Cost } from '../../analysis/breakdown'
-import { plainBytes, totalStatistics } from '../../analysis/statistics'
+import { instrumentBytes, totalStatistics } from '../../analysis/statistics'
 import type { CompilationDetail } from '../../model/compilation'
 import type { PatchRecord } from '../../model/patch'
 import type { RunResult } from '../../model/run'
@@ -50,11 +50,8 @@ export function outlineRun(report: Report, run: RunResult): Outline {
 }
 
 function describeSize(statistics: CodeStatistics): string {
-  const plain = plainBytes(statistics)
-  const { totalBytes } = statistics
-  return plain === totalBytes
-    ? count(plain)
-    : `${count(totalBytes)}, of which ${count(totalBytes - plain)} are instruments`
+  const [total, instruments] = [count(statistics.totalBytes), instrumentBytes(statistics)]
+  return instruments === 0 ? total : `${total}, of which ${count(instruments)} are instruments`
 }
 
 function trialTable(trials: readonly Trial[], shown: Table['shown']): Table {

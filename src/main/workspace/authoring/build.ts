@@ -1,5 +1,6 @@
 import { bareDetail } from '../../analysis/bare'
-import { join } from '../../analysis/join'
+import { join, rejoin } from '../../analysis/join'
+import type { CompilationDetail } from '../../model/compilation'
 import { emptyContents, type Contents } from '../../model/contents'
 import type { PatchRecord } from '../../model/patch'
 import { UserError, type Problem } from '../../model/problem'
@@ -9,6 +10,7 @@ import type { Workspace } from '../workspace'
 import type { Assembled, BuildInput, RunRequest } from './engine-session'
 import type { EngineThread } from './engine-thread'
 import type { Outline } from './outline'
+import { unpackDetail } from './packed-detail'
 import type { RunReport } from './run-report'
 import { LastAssembly, type Abridged } from './unchanged'
 
@@ -26,16 +28,25 @@ export interface BuildState {
   patchLog: PatchRecord[]
 }
 
+/** The detail of a function, asked for before the views do. */
+interface Prefetched {
+  func: string
+  detail: Promise<CompilationDetail | null>
+}
+
 /** Keeps a document assembled, and its `Source` up to date. It runs nothing unless `run` is called. */
 export class Build {
   state: BuildState
   /** What gave the last good assembly. */
   good: BuildInput | null = null
   private contents: Contents
+  private survey = join([])
   private readonly received = new LastAssembly()
   private revision = 0
   private working: Promise<void> | null = null
   private closed = false
+  /** The function whose detail was last asked for, if that was since the last assembly began. */
+  private shown: string | null = null
 
   constructor(
     private readonly document: Document,
@@ -86,7 +97,7 @@ export class Build {
 
   close(): void {
     this.closed = true
-    void this.thread.remote.forget.asEvent(this.document.id)
+    this.thread.forget(this.document.id)
     this.workspace.sources.delete(this.document.id)
   }
 
@@ -96,7 +107,10 @@ export class Build {
       const { file, record } = this.document
       const instruments = this.workspace.settings.get('instruments')
       input = { revision: this.revision, file, text: record.text, patches: record.patches, instruments }
-      this.accept(input, await this.assemble(input))
+      const assembled = this.assemble(input)
+      const prefetched = this.prefetch(input)
+      const { problems, result } = await assembled
+      this.accept(input, { problems, result }, result && prefetched)
     } while (input.revision !== this.revision && !this.closed)
     this.working = null
   }
@@ -112,7 +126,19 @@ export class Build {
     }
   }
 
-  private accept(input: BuildInput, { problems, result }: Assembled<Abridged[]>): void {
+  /** The engine answers while this thread takes in the assembly. If it fails, the views ask again and hear why. */
+  private prefetch(input: BuildInput): Prefetched | null {
+    const func = this.shown
+    this.shown = null
+    return func === null ? null : { func, detail: this.fetchDetail(input, func).catch(() => null) }
+  }
+
+  private async fetchDetail(input: BuildInput, func: string): Promise<CompilationDetail | null> {
+    const packed = await this.thread.call(this.document.id, 'detail', input, func)
+    return packed && unpackDetail(packed)
+  }
+
+  private accept(input: BuildInput, { problems, result }: Assembled<Abridged[]>, prefetched: Prefetched | null): void {
     if (this.closed) return
     this.state = { ...this.state, problems, broken: !result }
     if (result) {
@@ -121,24 +147,27 @@ export class Build {
       this.contents = { ...emptyContents(input.file), compilations: this.received.restore(contents) }
       this.state = { ...this.state, revision: input.revision, outline, patchLog }
     }
-    this.publish()
+    this.publish(prefetched)
     this.workspace.emit('build', this.state)
   }
 
-  private publish(): void {
+  private publish(prefetched: Prefetched | null = null): void {
     if (this.closed) return
     const {
       document: { id, record },
       good,
       state
     } = this
-    const survey = join([{ ...this.contents, problems: state.problems }])
+    const survey = (this.survey = rejoin(this.survey, { ...this.contents, problems: state.problems }))
     this.workspace.sources.set(
       { id, kind: 'lir', title: record.name, stale: state.broken && good !== null },
       {
         survey: () => survey,
-        detail: async ({ method }) =>
-          (good && !this.closed && (await this.thread.call(id, 'detail', good, method.name))) || NO_CODE,
+        detail: async ({ method: { name } }) => {
+          this.shown = name
+          const ready = prefetched?.func === name ? await prefetched.detail : null
+          return ready ?? ((good && !this.closed && (await this.fetchDetail(good, name))) || NO_CODE)
+        },
         phases: async ({ method }) => (good && !this.closed ? this.thread.call(id, 'phases', good, method.name) : [])
       }
     )

@@ -11,10 +11,11 @@ import type { Executor } from '../../model/run'
 import type { InstrumentChoice } from '../settings'
 import { describeLine, lineCosts, type LineCode, type LineCost } from './line-costs'
 import { outline, type Outline } from './outline'
+import { packDetail, type PackedDetail } from './packed-detail'
 import { bytesByFunction, reportOn, type RunReport } from './run-report'
 import { LastAssembly, type Abridged } from './unchanged'
 
-/** All that an assembly depends on. Each request brings it, so a restarted worker needs no other state. */
+/** All that an assembly depends on. Each call names it, so a restarted worker needs no other state. */
 export interface BuildInput {
   /** Grows with each change of the rest. */
   revision: number
@@ -62,10 +63,10 @@ export class EngineSession {
     return { problems, result: result && { ...result, contents: this.sent.abridge(result.contents.compilations) } }
   }
 
-  /** Without its phases. Null for a function that a newer text no longer has. */
-  detail(input: BuildInput, func: string): CompilationDetail | null {
+  /** Null for a function that a newer text no longer has. */
+  detail(input: BuildInput, func: string): PackedDetail | null {
     const detail = this.find(input, func)
-    return detail && Object.defineProperty(detail, 'phases', { value: [] })
+    return detail && packDetail(detail)
   }
 
   phases(input: BuildInput, func: string): Phase[] {

@@ -1,15 +1,18 @@
 import { checkCategories } from '../../engine/assembler'
 import { DEFAULT_EXECUTOR } from '../../engine/execute'
-import { EngineSession, type SessionMethod } from './engine-session'
+import { EngineSession, type BuildInput, type SessionMethod } from './engine-session'
 import { expose } from '../worker-thread'
 
-const sessions = new Map<string, EngineSession>()
+const sessions = new Map<string, { session: EngineSession; input: BuildInput | null }>()
 
 const engine = {
-  callSession(documentId: string, method: SessionMethod, args: unknown[]): unknown {
-    const session = sessions.get(documentId) ?? new EngineSession()
-    sessions.set(documentId, session)
-    return Reflect.apply(session[method], session, args)
+  /** Without a `fresh` input, the session's last one holds. */
+  callSession(documentId: string, method: SessionMethod, fresh: BuildInput | null, args: unknown[]): unknown {
+    const known = sessions.get(documentId)
+    const session = known?.session ?? new EngineSession()
+    const input = fresh ?? known?.input ?? null
+    sessions.set(documentId, { session, input })
+    return Reflect.apply(session[method], session, [input, ...args])
   },
 
   checkCategories,
@@ -17,7 +20,7 @@ const engine = {
   canRunNatively: (): boolean => DEFAULT_EXECUTOR === 'native',
 
   forget(documentId: string): void {
-    sessions.get(documentId)?.cancel()
+    sessions.get(documentId)?.session.cancel()
     sessions.delete(documentId)
   }
 }

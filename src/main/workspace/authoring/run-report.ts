@@ -25,7 +25,7 @@ export function reportOn({ run, contents, baseline }: Execution): RunReport {
     const category = group.slice(COUNTER_GROUP.length)
     counts.set(category, (counts.get(category) ?? 0n) + value)
   }
-  const bytes = sumBy(contents.compilations, ({ statistics }) => plainBytes(statistics))
+  const bytes = sumBy(contents.compilations, plainBytes)
   return { run, bytes, counts, baseline: baseline && reportOn(baseline) }
 }
 

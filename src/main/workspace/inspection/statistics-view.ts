@@ -62,6 +62,16 @@ export function methodStatistics(
   grouping: Grouping,
   wanted: string
 ): StatisticsView {
+  const view = { account: accountOf([compilation]), accounts: [], hiddenMethods: 0 }
+  if (!detail.heat && grouping !== 'block') {
+    const rows = TALLIES[grouping](compilation).map(({ name, bytes, count }) => ({
+      name,
+      bytes,
+      count,
+      executed: null
+    }))
+    return { rows, executions: null, ...view }
+  }
   const { breakdown, categories } = breakDownAny(detail, wanted)
   const { basis, category } = breakdown
   const invocations = basis === 'estimated' ? countedInvocations(entry, compilation) : null
@@ -70,9 +80,7 @@ export function methodStatistics(
   const tallies =
     grouping === 'block' ? Array.from(costs, ([name, cost]) => ({ name, ...cost })) : TALLIES[grouping](compilation)
   return {
-    account: accountOf([compilation]),
-    accounts: [],
-    hiddenMethods: 0,
+    ...view,
     rows: tallies.map((tally) => ({ ...tally, executed: scale(costs.get(tally.name)?.executed) })),
     executions: basis && { basis, category, categories, total: scale(breakdown.executed) ?? 0, invocations }
   }

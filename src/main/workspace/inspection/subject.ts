@@ -4,6 +4,7 @@ import { choiceOf, findCompilation, type CompilationChoice } from '../../analysi
 import type { Compilation, CompilationDetail } from '../../model/compilation'
 import type { Method } from '../../model/method'
 import type { MethodEntry, Source, Survey } from '../../model/survey'
+import { count } from '../../reports/cells'
 import type { SourceRegistry } from '../sources'
 
 export const TARGET = z.object({
@@ -152,7 +153,7 @@ export function titleOf({ compiler, compileId, tier, osrBci, statistics }: Compi
     compileId === null ? compiler : `${compiler} #${compileId}`,
     compiler === 'c1' && tier !== null && `tier ${tier}`,
     osrBci !== null && `OSR @${osrBci}`,
-    `${statistics.totalBytes.toLocaleString('en-US')} B`
+    `${count(statistics.totalBytes)} B`
   ]
   return parts.filter(Boolean).join(', ')
 }

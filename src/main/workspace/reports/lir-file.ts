@@ -30,7 +30,7 @@ export interface OpenedLir {
 export function readText(file: string): Promise<string> {
   return attempt(`read ${file}`, async () => {
     // A pipe or a device has no size to ask for.
-    const bytes = await buffer(createReadStream(file, { end: MAX_TEXT_BYTES }))
+    const bytes = await buffer(createReadStream(file, { end: MAX_TEXT_BYTES, highWaterMark: 2 ** 22 }))
     if (bytes.length > MAX_TEXT_BYTES) {
       throw new UserError(`${file} is larger than the limit of ${MAX_TEXT_BYTES / 2 ** 20} MiB.`)
     }

@@ -9,6 +9,7 @@ import { NO_INSTRUMENTS } from '../../model/run'
 import type { Source } from '../../model/survey'
 import type { BuildInput } from '../authoring/engine-session'
 import { EngineThread } from '../authoring/engine-thread'
+import { unpackDetail } from '../authoring/packed-detail'
 import { DOCUMENT_ID } from '../documents/service'
 import { WorkerReaders } from '../dumps/readers'
 import { PATH } from '../path-guard'
@@ -111,7 +112,7 @@ export class OpenComparison {
     const session = `code ${this.sessions++}`
     const { result, problems } = await this.thread.call(session, 'assemble', input)
     const detail = async (func: string): Promise<CompilationDetail> =>
-      (await this.thread.call(session, 'detail', input, func))!
+      unpackDetail((await this.thread.call(session, 'detail', input, func))!)
     return { source: result && sourceOf({ contents: result.contents, detail }, problems), problems }
   }
 

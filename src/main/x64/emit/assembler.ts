@@ -1,7 +1,10 @@
 import { NOWHERE } from '../../compiler/machine'
+import type { Tally } from '../../model/statistics'
+import { Mnemonic } from '../iced'
+import { MnemonicCounter } from '../mnemonic-counter'
 import { fillWithNops } from '../nops'
 import type { Code, Label, Place, Target } from './encoding'
-import { BYTES, DISPLACEMENT_SIZE, findTemplate, IMMEDIATE_SIZE, SIZE, templates } from './templates'
+import { Opcode } from './opcode'
 
 /** In the order of their encoding, in which the lowest bit negates. */
 export const FLAG_TESTS = [
@@ -25,6 +28,8 @@ export const FLAG_TESTS = [
 
 export type FlagTest = (typeof FLAG_TESTS)[number]
 
+const JUMP_MNEMONICS = FLAG_TESTS.map((test) => Mnemonic[`J${test}`])
+
 export function negate(test: FlagTest): FlagTest {
   return FLAG_TESTS[FLAG_TESTS.indexOf(test) ^ 1]
 }
@@ -46,13 +51,23 @@ interface Elastic {
   to: Label | null
   test: FlagTest | null
   alignment: Alignment | null
+  isTallied: boolean
 }
 
 const SHORT_BRANCH_BYTES = 2
 
+/** The longest instruction, and then some: its numbers are written at their widest, and the next overwrites the excess. */
+const ROOM_BYTES = 24
+
+/** Shared, so one assembler is at work at a time. */
+const mnemonicCounter = new MnemonicCounter()
+
 /** Collects instructions, then gives each branch its shortest form. iced's block encoder would not tell the offsets. */
 export class Assembler {
-  private bytes = Buffer.allocUnsafe(1024)
+  /** Whether the instructions that come now count among the mnemonics. */
+  isTallying = true
+  private bytes = Buffer.allocUnsafe(2048)
+  private view = viewOf(this.bytes)
   private length = 0
   private readonly elastics: Elastic[] = []
   /** Four-byte distances, each from `from` to `to`, written at `at`. */
@@ -60,6 +75,11 @@ export class Assembler {
   private readonly targets: { at: Label; target: Target }[] = []
   /** For each number of elastics, their bytes. */
   private growth: number[] = []
+
+  constructor() {
+    // The last assembler may have been abandoned.
+    mnemonicCounter.take()
+  }
 
   newLabel(): Label {
     return { position: -1, elastics: -1 }
@@ -77,18 +97,17 @@ export class Assembler {
 
   emit(code: Code, first: Place = NOWHERE, second: Place = NOWHERE, immediate = 0n): void {
     const memory = typeof first !== 'number' ? first : typeof second !== 'number' ? second : null
-    const template = findTemplate(code, first, second, memory)
-    const size = templates[template + SIZE]
-    const start = this.reserve(size)
-    for (let index = 0; index < size; index++) this.bytes[start + index] = templates[template + BYTES + index]
-    const immediateBytes = templates[template + IMMEDIATE_SIZE]
-    const immediateAt = this.length - immediateBytes
-    if (immediateBytes === 8) this.bytes.writeBigInt64LE(immediate, immediateAt)
-    else if (immediateBytes > 0) writeLowBytes(this.bytes, Number(immediate), immediateAt, immediateBytes)
+    const opcode = Opcode.of(code)
+    this.makeRoom()
+    const start = this.length
+    const position = opcode.write(this.bytes, start, first, second)
+    if (memory) this.view.setInt32(position, memory.displacement, true)
+    const immediateAt = position + (memory?.displacementBytes ?? 0)
+    if (opcode.immediateBytes > 0) this.view.setBigInt64(immediateAt, immediate, true)
+    this.length = immediateAt + opcode.immediateBytes
+    if (this.isTallying) mnemonicCounter.add(opcode.mnemonic, this.length - start)
     if (!memory) return
 
-    const position = immediateAt - templates[template + DISPLACEMENT_SIZE]
-    writeLowBytes(this.bytes, memory.displacement, position, immediateAt - position)
     if (memory.target) this.targets.push({ at: { position, elastics: this.elastics.length }, target: memory.target })
     if (memory.label)
       this.distances.push({ at: { position, elastics: this.elastics.length }, from: this.here(), to: memory.label })
@@ -96,24 +115,33 @@ export class Assembler {
 
   /** With a null test, an unconditional one. */
   jump(test: FlagTest | null, to: Label): void {
-    this.elastics.push({ position: this.length, sizeBytes: SHORT_BRANCH_BYTES, to, test, alignment: null })
+    this.elastics.push({
+      position: this.length,
+      sizeBytes: SHORT_BRANCH_BYTES,
+      to,
+      test,
+      alignment: null,
+      isTallied: this.isTallying
+    })
   }
 
   align(alignment: Alignment): void {
-    this.elastics.push({ position: this.length, sizeBytes: 0, to: null, test: null, alignment })
+    this.elastics.push({ position: this.length, sizeBytes: 0, to: null, test: null, alignment, isTallied: false })
   }
 
   word(bits: bigint): void {
-    const at = this.reserve(8)
-    this.bytes.writeBigInt64LE(bits, at)
+    this.makeRoom()
+    this.view.setBigInt64(this.length, bits, true)
+    this.length += 8
   }
 
   distance(from: Label, to: Label): void {
     this.distances.push({ at: this.here(), from, to })
-    this.reserve(4)
+    this.makeRoom()
+    this.length += 4
   }
 
-  finish(): { code: Buffer; relocations: Relocation[] } {
+  finish(): { code: Buffer; relocations: Relocation[]; mnemonics: Tally[] } {
     while (this.relax());
     const code = Buffer.alloc(this.offsetOf(this.here()))
     let copied = 0
@@ -125,7 +153,8 @@ export class Assembler {
     this.bytes.copy(code, copied + this.growth[this.elastics.length], copied, this.length)
     for (const { at, from, to } of this.distances)
       code.writeInt32LE(this.offsetOf(to) - this.offsetOf(from), this.offsetOf(at))
-    return { code, relocations: this.targets.map(({ at, target }) => ({ offset: this.offsetOf(at), target })) }
+    const relocations = this.targets.map(({ at, target }) => ({ offset: this.offsetOf(at), target }))
+    return { code, relocations, mnemonics: mnemonicCounter.take() }
   }
 
   /** Only after `finish`. */
@@ -133,9 +162,10 @@ export class Assembler {
     return label.position + this.growth[label.elastics]
   }
 
-  private reserve(sizeBytes: number): number {
-    if (this.length + sizeBytes > this.bytes.length) this.bytes = Buffer.concat([this.bytes], 4 * this.bytes.length)
-    return (this.length += sizeBytes) - sizeBytes
+  private makeRoom(): void {
+    if (this.length + ROOM_BYTES <= this.bytes.length) return
+    this.bytes = Buffer.concat([this.bytes], 4 * this.bytes.length)
+    this.view = viewOf(this.bytes)
   }
 
   /** Widens the short branches that do not reach, and tells whether there were any. None shrinks, so this ends. */
@@ -157,19 +187,19 @@ export class Assembler {
     return widened
   }
 
-  private writeElastic(code: Buffer, { sizeBytes, to, test }: Elastic, start: number): void {
+  private writeElastic(code: Buffer, { sizeBytes, to, test, isTallied }: Elastic, start: number): void {
     const end = start + sizeBytes
     if (!to) return fillWithNops(code, start, end)
+    if (isTallied) mnemonicCounter.add(test ? JUMP_MNEMONICS[FLAG_TESTS.indexOf(test)] : Mnemonic.Jmp, sizeBytes)
     const isShort = sizeBytes === SHORT_BRANCH_BYTES
     if (!test) code[start] = isShort ? 0xeb : 0xe9
     else if (isShort) code[start] = 0x70 + FLAG_TESTS.indexOf(test)
     else code.writeUInt16BE(0x0f80 + FLAG_TESTS.indexOf(test), start)
-    const distanceBytes = isShort ? 1 : 4
-    writeLowBytes(code, this.offsetOf(to) - end, end - distanceBytes, distanceBytes)
+    if (isShort) code[end - 1] = this.offsetOf(to) - end
+    else code.writeInt32LE(this.offsetOf(to) - end, end - 4)
   }
 }
 
-/** Unlike `writeIntLE`, it takes a value signed or unsigned. */
-function writeLowBytes(bytes: Buffer, value: number, at: number, count: number): void {
-  for (let index = 0; index < count; index++) bytes[at + index] = value >> (8 * index)
+function viewOf({ buffer, byteOffset, length }: Buffer): DataView {
+  return new DataView(buffer, byteOffset, length)
 }

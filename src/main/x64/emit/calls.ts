@@ -1,5 +1,5 @@
-import { sequenceMoves } from '../../compiler/allocation/parallel-moves'
-import type { Node } from '../../compiler/graph'
+import { sequenceMoves, type Move } from '../../compiler/allocation/parallel-moves'
+import { Owner, type Node } from '../../compiler/graph'
 import {
   argumentLocations,
   isRegister,
@@ -23,11 +23,11 @@ export const enter: Encoding = (emitter) => {
   for (const register of saved) emitter.emit(Code.Push_r64, register)
   if (sizeBytes > 0) operate(emitter, SUB, 'i64', RSP, BigInt(sizeBytes))
   if (isLeaf) return
-  emitter.within({ tag: '<stack-check>', kind: 'frame' }, () => {
+  emitter.within(new Owner('<stack-check>', 'frame'), () => {
     operate(emitter, CMP, 'i64', RSP, new Memory(POOL, STACK_LIMIT_SLOT - POINTER_TAG))
     emitter.jump(
       'b',
-      emitter.outOfLine({ tag: '<slow-path:stack-overflow>', kind: 'slow-path' }, () => trap(emitter))
+      emitter.outOfLine(new Owner('<slow-path:stack-overflow>', 'slow-path'), () => trap(emitter))
     )
   })
 }
@@ -71,13 +71,14 @@ function call(emitter: Emitter, node: Node, target: Place): void {
 
 /** First what goes on the stack, while every register still holds its value; last the constants, which need none. */
 function passInputs(emitter: Emitter, node: Node, destinations: readonly Location[]): void {
-  const moves = destinations.map((to, index) => ({ from: node.locations[index], to, value: index }))
-  for (const { to, value } of moves)
-    if (!isRegister(to)) moveInput(emitter, new Memory(RSP, outgoingOffset(to)), node, value)
-  const inRegisters = moves.filter(({ to }) => isRegister(to))
-  const isVariable = ({ value }: { value: number }): boolean => node.inputs[value].kind === 'register'
-  for (const { from, to, value } of sequenceMoves(inRegisters.filter(isVariable))) {
+  const variables: Move<number>[] = []
+  destinations.forEach((to, index) => {
+    if (!isRegister(to)) moveInput(emitter, new Memory(RSP, outgoingOffset(to)), node, index)
+    else if (node.inputs[index].kind === 'register') variables.push({ from: node.locations[index], to, value: index })
+  })
+  for (const { from, to, value } of sequenceMoves(variables))
     move(emitter, node.inputs[value].type, to, placeOf(emitter, from))
-  }
-  for (const constant of inRegisters) if (!isVariable(constant)) moveInput(emitter, constant.to, node, constant.value)
+  destinations.forEach((to, index) => {
+    if (isRegister(to) && node.inputs[index].kind !== 'register') moveInput(emitter, to, node, index)
+  })
 }

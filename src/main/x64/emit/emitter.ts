@@ -1,18 +1,12 @@
 import type { Context } from '../../compiler/context'
-import type { Block, Edge, Graph, Node, Owner } from '../../compiler/graph'
+import { Owner, type Block, type Edge, type Graph, type Node } from '../../compiler/graph'
 import { instrumentOwner, type Probes } from '../../compiler/instruments/probes'
 import type { Frame } from '../../compiler/machine'
 import { Assembler, type Alignment, type FlagTest } from './assembler'
+import { Mark } from './code-map'
 import type { Code, Label, Memory, Place } from './encoding'
 import { addToCell, emitInstructionCounter, type CounterOp } from './counting'
 import { pcRelative } from './operands'
-
-/** The code from here to the next mark belongs to `owner`. */
-export interface Mark extends Label {
-  owner: Owner
-  node: Node
-  block: Block
-}
 
 export type Encoding = (emitter: Emitter, node: Node) => void
 
@@ -46,7 +40,7 @@ export class Emitter {
     readonly graph: Graph,
     readonly context: Context,
     readonly probes: Probes,
-    private readonly encodings: Readonly<Record<Node['name'], Encoding>>
+    private readonly encodings: ReadonlyMap<Node['name'], Encoding>
   ) {
     this.frame = graph.frame!
     this.blockLabels = [...graph.blocks, null].map(() => this.assembler.newLabel())
@@ -61,7 +55,7 @@ export class Emitter {
       this.newRegion = null
       for (const node of block.nodes) {
         this.begin(node.owner, node)
-        this.encodings[node.name](this, node)
+        this.encodings.get(node.name)!(this, node)
       }
     }
     this.assembler.bind(this.blockLabels[this.graph.blocks.length])
@@ -113,7 +107,7 @@ export class Emitter {
 
   /** Data of the current op that goes after all code. */
   inData(tag: string, emit: () => void): Label {
-    return this.defer(this.data, { tag, kind: 'data' }, emit)
+    return this.defer(this.data, new Owner(tag, 'data'), emit)
   }
 
   constant(bits: bigint): Memory {
@@ -154,19 +148,22 @@ export class Emitter {
   }
 
   private emitProbes({ probes }: Edge): void {
-    for (const probe of probes) this.within(probe.owner, () => this.encodings[probe.name](this, probe), probe)
+    for (const probe of probes) this.within(probe.owner, () => this.encodings.get(probe.name)!(this, probe), probe)
   }
 
   private begin(owner: Owner, node: Node): void {
     this.owner = owner
     this.node = node
-    const mark: Mark = { position: 0, elastics: 0, owner, node, block: this.block }
+    const { kind } = owner
+    const isNodeCode = kind !== 'alignment' && (kind !== 'instrument' || owner === node.owner)
+    const mark = new Mark(kind === 'op' ? (this.block.slowPath ?? owner) : owner, node, this.block, isNodeCode)
+    this.assembler.isTallying = kind !== 'instrument'
     this.assembler.bind(mark)
     this.marks.push(mark)
   }
 
   private align(alignment: Alignment): void {
-    this.begin({ tag: '<alignment>', kind: 'alignment' }, this.block.nodes[0])
+    this.begin(new Owner('<alignment>', 'alignment'), this.block.nodes[0])
     this.assembler.align(alignment)
   }
 

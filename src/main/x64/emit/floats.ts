@@ -1,3 +1,4 @@
+import { Owner } from '../../compiler/graph'
 import { FLOAT_SCRATCH } from '../../compiler/machine'
 import type { Encoding } from './emitter'
 import { bySize, Code, sized } from './encoding'
@@ -65,7 +66,7 @@ export const floatToInteger: Encoding = (emitter, node) => {
   const { type } = node.result!
   const result = node.resultLocation
   const done = emitter.newLabel()
-  const saturate = emitter.outOfLine({ tag: '<slow-path:saturate>', kind: 'slow-path' }, () => {
+  const saturate = emitter.outOfLine(new Owner('<slow-path:saturate>', 'slow-path'), () => {
     const isNumber = emitter.newLabel()
     const value = registerOf(emitter, node, 0)
     emitter.emit(UCOMIS[from], value, value)

@@ -1,4 +1,4 @@
-import type { Node } from '../../compiler/graph'
+import { Owner, type Node } from '../../compiler/graph'
 import { isRegister, NOWHERE, RAX, RCX, RDX, SCRATCH } from '../../compiler/machine'
 import { shiftCount } from '../../lir/arithmetic'
 import type { Type } from '../../lir/ir'
@@ -84,7 +84,8 @@ export function binary(op: Alu): Encoding {
 
 /** `lea` adds into a third register without a move. */
 function addsByLea(emitter: Emitter, op: Alu, node: Node): boolean {
-  const [left, right] = node.locations
+  const left = node.locations[0]
+  const right = node.locations[1]
   const immediate = immediateOf(node, 1)
   if (!isRegister(left) || (op !== ADD && op !== SUB)) return false
   let sum: Memory
@@ -109,7 +110,7 @@ export function multiplyInto(emitter: Emitter, to: number, node: Node, first: nu
 /** By 3, 5, 9 or a power of two, one cycle does instead of three. */
 export const multiply: Encoding = (emitter, node) => {
   const { type } = node.result!
-  const [left] = node.locations
+  const left = node.locations[0]
   const factor = Number(immediateOf(node, 1) ?? 0)
   if (isRegister(left) && (factor === 3 || factor === 5 || factor === 9)) {
     emitter.emit(LEA[type], node.resultLocation, indexed(left, left, factor - 1))
@@ -156,7 +157,7 @@ export function divideSigned(part: typeof RAX | typeof RDX): Encoding {
     const mayBeMinusOne = (immediateOf(node, 1) ?? -1n) === -1n
     const done = emitter.newLabel()
     if (mayBeMinusOne) {
-      const byMinusOne = emitter.outOfLine({ tag: '<slow-path:divide-by-minus-one>', kind: 'slow-path' }, () => {
+      const byMinusOne = emitter.outOfLine(new Owner('<slow-path:divide-by-minus-one>', 'slow-path'), () => {
         if (part === RAX) emitter.emit(NEG[type], RAX)
         else moveImmediate(emitter, type, RDX, 0n)
         emitter.jump(null, done)

@@ -1,9 +1,10 @@
 import type { NodeName } from '../../compiler/graph'
 import { RAX, RDX } from '../../compiler/machine'
 import { isFloat } from '../../lir/arithmetic'
+import { indexTable } from '../../model/collections'
 import { callDirectly, callIndirectly, callVirtually, enter, leave, trap } from './calls'
 import { branch, compareToValue, select } from './comparisons'
-import { addToCell, emitInstructionCounter } from './counting'
+import { addToCell, blockCounter, loadCells, storeCells } from './counting'
 import type { Encoding } from './emitter'
 import { Code, sized } from './encoding'
 import { floatBinary, floatToFloat, floatToInteger, integerToFloat, signBit, squareRoot } from './floats'
@@ -36,7 +37,7 @@ function byType(integers: Encoding, floats: Encoding): Encoding {
 }
 
 /** The upper half of a register that holds an `i32` is undefined: what needs it clears or extends it. */
-export const ENCODINGS: Readonly<Record<NodeName, Encoding>> = {
+const TABLE: Readonly<Record<NodeName, Encoding>> = {
   move: copy,
   cmp: compareToValue,
   select,
@@ -91,7 +92,9 @@ export const ENCODINGS: Readonly<Record<NodeName, Encoding>> = {
   'profile-call': profileCall,
   'profile-count': (emitter, node) => addToCell(emitter, node.cell, 1n),
   'edge-counter': edgeCounter,
-  'count-instructions': (emitter) => emitInstructionCounter(emitter),
+  'count-instructions': blockCounter,
+  'load-cells': loadCells,
+  'store-cells': storeCells,
 
   enter,
   'non-null': () => {},
@@ -99,3 +102,5 @@ export const ENCODINGS: Readonly<Record<NodeName, Encoding>> = {
   reload: copy,
   copy
 }
+
+export const ENCODINGS = indexTable(TABLE)

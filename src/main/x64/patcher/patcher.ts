@@ -60,7 +60,7 @@ export class Patcher {
     const linked = this.running.link(name)
     const { edgeNames } = linked.emitted.probes
     if (!this.counters.has(name)) {
-      const end = linked.emitted.spans.find(({ kind }) => kind === 'data')?.start ?? linked.code.length
+      const end = linked.map().spans.find(({ kind }) => kind === 'data')?.start ?? linked.code.length
       this.counters.set(name, edgeNames.length === 0 ? [] : findEdgeCounters(linked.code, { start: 0, end }))
     }
     return this.counters.get(name)!.map((counter) => {

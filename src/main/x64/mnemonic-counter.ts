@@ -1,6 +1,6 @@
 import { compareText } from '../model/collections'
 import type { Tally } from '../model/statistics'
-import { MNEMONICS } from '../x64/decoder'
+import { MNEMONICS } from './decoder'
 
 /** Tallies instructions by mnemonic number. Keep one and reuse it: most compilations are far smaller than its tables. */
 export class MnemonicCounter {

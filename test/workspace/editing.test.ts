@@ -1,0 +1,59 @@
+import { expect, test } from 'vitest'
+import { join } from '../../src/main/analysis/join'
+import { NO_INSTRUMENTS } from '../../src/main/model/run'
+import { packDetail, unpackDetail } from '../../src/main/workspace/authoring/packed-detail'
+import { ALL_INSTRUMENTS, assemble, example } from '../support/assemble'
+import { openWorkspace } from '../support/workspace'
+
+const EDITS = [
+  (text) => text.replace('t = rem a, b', 't = urem a, b\n  t = add t, 0'),
+  (text) => `\n\n${text}`,
+  (text) => text.replace('t = add t, 0', 't = add t, 0\n\n  t = xor t, 0'),
+  (text) => text.replaceAll('gcd', 'euclid'),
+  (text) => text.replace('urem', 'uerm'),
+  (text) => text.replace('uerm', 'rem'),
+  (text) => `func first() {\nentry:\n  return\n}\n${text}`,
+  (text) => text.replace('func first()', 'func first(unused: f64)'),
+  (text) => `class First { x: i64 }\nglobal early: u8[100]\n${text}`,
+  (text) => text.replace(/func first[^}]*}/, '')
+]
+
+const withoutPhases = (detail) => ({ ...detail, code: [...detail.code], phases: [] })
+
+test.each([
+  { instruments: {}, runs: false },
+  { instruments: ALL_INSTRUMENTS, runs: false },
+  { instruments: { ...ALL_INSTRUMENTS, edgeCounters: false }, runs: true }
+])('after each edit the views have what a fresh build gives: %j', async ({ instruments, runs }) => {
+  const { api, workspace } = await openWorkspace()
+  await api.authoring.setInstruments({ ...NO_INSTRUMENTS, ...instruments, visible: true })
+  let text = example('gcd') + example('shapes')
+  const id = await api.documents.openText('test.lir', text)
+
+  for (const edit of EDITS) {
+    const before = await api.authoring.settled(id)
+    if (runs && !before.broken) await api.authoring.run(id, { target: before.outline.runs[0].line })
+    expect(edit(text)).not.toBe(text)
+    await api.documents.edit(id, (text = edit(text)))
+    const { broken } = await api.authoring.settled(id)
+    expect(broken).toBe(text.includes('uerm'))
+    if (broken) continue
+
+    const fresh = assemble(text, { instruments })
+    const source = workspace.sources.get(id)
+    expect(source.survey()).toEqual(join([fresh.contents]))
+    // The edited function is asked for last, so that the next edit fetches it ahead.
+    for (const { method, compilations } of source.survey().methods.toSorted((a, b) => isEdited(a) - isEdited(b)))
+      expect(withoutPhases(await source.detail(compilations[0]))).toEqual(withoutPhases(fresh.detail(method.name)))
+  }
+})
+
+const isEdited = ({ method }) => Number(['gcd', 'euclid'].includes(method.name))
+
+test.each(['gcd', 'shapes'])('the details of %s cross between threads whole', (name) => {
+  const assembly = assemble(example(name), { instruments: ALL_INSTRUMENTS })
+  for (const func of assembly.program.functions.keys()) {
+    const detail = assembly.detail(func)
+    expect(withoutPhases(unpackDetail(structuredClone(packDetail(detail))))).toEqual(withoutPhases(detail))
+  }
+})
