@@ -1,28 +1,34 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { CLI, median, timeProcess, timeProcesses, type Benchmark } from './measure.ts'
-import { generateProgram, TYPICAL, type Shape } from './programs.ts'
+import { generateProgram, loopsBehindSwitch, TYPICAL } from './programs.ts'
 
-const GROWTH: [string, string, Shape, Shape][] = [
-  [
-    'One function of 100,000 ops',
-    'one of 10,000',
-    { functions: 1, blocks: 10, ops: 10_000 },
-    { functions: 1, blocks: 10, ops: 1000 }
-  ],
-  [
-    'One function of 10,000 blocks',
-    'one of 1,000',
-    { functions: 1, blocks: 10_000, ops: 6 },
-    { functions: 1, blocks: 1000, ops: 6 }
-  ]
+const oneFunction = (blocks: number, ops: number) => generateProgram({ functions: 1, blocks, ops }).lir
+
+const GROWTH = [
+  {
+    work: 'One function of 100,000 ops',
+    beside: 'one of 10,000',
+    texts: [oneFunction(10, 10_000), oneFunction(10, 1000)]
+  },
+  {
+    work: 'One function of 10,000 blocks',
+    beside: 'one of 1,000',
+    texts: [oneFunction(10_000, 6), oneFunction(1000, 6)]
+  },
+  {
+    work: 'A counted run of 5,000 loops',
+    beside: 'one of 500',
+    texts: [5000, 500].map(loopsBehindSwitch),
+    run: ['f', '5', '--count', 'all']
+  }
 ]
 
 export const benchmark: Benchmark = async function* (scratch) {
   const [lirFile, cFile, assemblyFile, objectFile] = ['lir', 'c', 's', 'o'].map((end) => join(scratch, `a.${end}`))
-  const report = (shape: Shape) => {
-    writeFileSync(lirFile, generateProgram(shape).lir)
-    return timeProcesses(5, process.execPath, [CLI, 'report', lirFile])
+  const report = (text: string, run?: string[]) => {
+    writeFileSync(lirFile, text)
+    return timeProcesses(5, process.execPath, run ? [CLI, 'run', lirFile, ...run] : [CLI, 'report', lirFile])
   }
 
   const { lir, c } = generateProgram({ functions: 1000, ...TYPICAL })
@@ -30,7 +36,7 @@ export const benchmark: Benchmark = async function* (scratch) {
   writeFileSync(cFile, c)
   timeProcess('gcc', ['-O0', '-S', cFile, '-o', assemblyFile])
   // By turns, since a shared machine changes its pace.
-  const rounds = Array.from({ length: 5 }, () => [
+  const rounds = Array.from({ length: 7 }, () => [
     timeProcess(process.execPath, [CLI, 'report', lirFile]),
     timeProcess('gcc', ['-O0', '-c', cFile, '-o', objectFile]),
     timeProcess('as', [assemblyFile, '-o', objectFile])
@@ -41,9 +47,9 @@ export const benchmark: Benchmark = async function* (scratch) {
   yield { work, ours, beside: "`as` on gcc's output", peer: as, unit: 's' }
 
   // What any program costs is taken off, or it would hide the growth.
-  const empty = report({ functions: 1, blocks: 1, ops: 1 })
-  for (const [work, beside, ...shapes] of GROWTH) {
-    const [large, small] = shapes.map(report)
+  const empty = report(oneFunction(1, 1))
+  for (const { work, beside, texts, run } of GROWTH) {
+    const [large, small] = texts.map((text) => report(text, run))
     yield { work, ours: large.seconds - empty.seconds, beside, peer: small.seconds - empty.seconds, unit: 's', bar: 12 }
     const [ours, peer] = [large.megabytes - empty.megabytes, small.megabytes - empty.megabytes]
     yield { work, ours, beside, peer, unit: 'MB', bar: 12 }

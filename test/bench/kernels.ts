@@ -16,7 +16,7 @@ const SIZES = {
   mandelbrot: 100,
   shapes: 1_000_000
 }
-const ROUNDS = 40
+const ROUNDS = 100
 const GCC_FLAGS = ['-O2', '-fno-tree-vectorize', '-fno-inline']
 
 const geometricMean = (values: number[]) =>
@@ -29,31 +29,42 @@ export const benchmark: Benchmark = async function* (scratch) {
   const [plain, counted] = [assemble(text), assemble(text, { instruments: { count: ['all'] } })]
   const callgrind = ['valgrind', '-q', '--tool=callgrind', `--callgrind-out-file=${join(scratch, 'callgrind')}`]
 
-  const times = { gcc: [] as number[], plain: [] as number[], counted: [] as number[], callgrind: [] as number[] }
-  for (const [name, size] of Object.entries(SIZES)) {
-    const runC = (...wrapper: string[]) => {
-      const [command, ...args] = [...wrapper, binary, name, String(size)]
-      const [result, seconds] = execFileSync(command, args, { encoding: 'utf8' }).split(' ')
-      return { result, milliseconds: 1000 * Number(seconds) }
+  const runC = (name: string, size: number, ...wrapper: string[]) => {
+    const [command, ...args] = [...wrapper, binary, name, String(size)]
+    const [result, seconds] = execFileSync(command, args, { encoding: 'utf8' }).split(' ')
+    return { result, milliseconds: 1000 * Number(seconds) }
+  }
+  const kernels = Object.entries(SIZES).map(([name, size]) => {
+    const { result: expected, milliseconds } = runC(name, size, ...callgrind)
+    return {
+      name,
+      size,
+      expected,
+      best: { gcc: Infinity, plain: Infinity, counted: Infinity, callgrind: milliseconds }
     }
-    const expected = runC().result
-    const runLir = async (assembly: Assembly) => {
-      const { result, seconds } = (await call(assembly, `${name}(${size})`)).run
-      if (result !== expected) throw new Error(`${name} gives ${result}, but ${expected} in C.`)
-      return 1000 * seconds
-    }
-    const best = { gcc: Infinity, plain: Infinity, counted: Infinity, callgrind: runC(...callgrind).milliseconds }
-    for (let round = 0; round < ROUNDS; round++) {
-      best.gcc = Math.min(best.gcc, runC().milliseconds)
+  })
+
+  // Each round takes every kernel, so that none is timed only while the machine is slow.
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const { name, size, expected, best } of kernels) {
+      const runLir = async (assembly: Assembly) => {
+        const { result, seconds } = (await call(assembly, `${name}(${size})`)).run
+        if (result !== expected) throw new Error(`${name} gives ${result}, but ${expected} in C.`)
+        return 1000 * seconds
+      }
+      best.gcc = Math.min(best.gcc, runC(name, size).milliseconds)
       best.plain = Math.min(best.plain, await runLir(plain))
       best.counted = Math.min(best.counted, await runLir(counted))
     }
-    for (const [key, list] of Object.entries(times)) list.push(best[key as keyof typeof best])
+  }
+  for (const { name, best } of kernels) {
     const note = `counted: ${(best.counted / best.plain).toFixed(2)} of uncounted`
     yield { work: `Kernel \`${name}\``, ours: best.plain, beside: '`gcc -O2`', peer: best.gcc, unit: 'ms', note }
   }
 
-  const [gcc, ours, withCounts, underCallgrind] = Object.values(times).map(geometricMean)
+  const [gcc, ours, withCounts, underCallgrind] = (['gcc', 'plain', 'counted', 'callgrind'] as const).map((key) =>
+    geometricMean(kernels.map(({ best }) => best[key]))
+  )
   yield { work: 'Kernels, geometric mean', ours, beside: '`gcc -O2`', peer: gcc, unit: 'ms', bar: 1.25 }
   const note = `callgrind: ${(underCallgrind / gcc).toFixed(0)} times the C`
   yield {

@@ -61,3 +61,16 @@ export function generateProgram({ functions, blocks, ops }: Shape) {
 
 /** A function of this shape has 150 lines. */
 export const TYPICAL = { blocks: 9, ops: 13 }
+
+/** Each loop is entered by an edge of the same block. */
+export function loopsBehindSwitch(loops: number) {
+  const keys = Array.from({ length: loops }, (_, key) => key)
+  return `func f(x: i64) -> i64 {
+entry:
+  switch x, done, ${keys.map((key) => `${key}: l${key}`).join(', ')}
+${keys.map((key) => `l${key}:\n  x = sub x, 1\n  branch gt x, 0, l${key}, done`).join('\n')}
+done:
+  return x
+}
+`
+}
