@@ -46,6 +46,16 @@ test('a handler that nothing leads to stands above its successor, not beside the
   expect(blocks.map(({ y }) => blocks.findIndex((other) => other.y === y))).toEqual([0, 1, 2, 2, 4])
 })
 
+test('the edges that part at a block, and those that meet in one, have their labels apart', () => {
+  const { edges } = layOut(Array(4).fill(96), [
+    [0, 1],
+    [0, 2],
+    [1, 3],
+    [2, 3]
+  ])
+  expect(new Set(edges.map(({ label }) => `${label.x},${label.y}`)).size).toBe(4)
+})
+
 test('20,000 exits to one block share a lane', () => {
   const last = 20_000
   const pairs = Array.from({ length: last }, (_, index) => [

@@ -65,6 +65,9 @@ export function layOutInLanes(shape: GraphShape, ranks: Map<string, number>): Gr
     boxes.set(name, { x, y: ROW_GAP / 2 + rank * (height + ROW_GAP), width, height })
   }
 
+  const entries = new Map<string, number>()
+  for (const { to } of shape.edges) entries.set(to, (entries.get(to) ?? 0) + 1)
+
   const edges = shape.edges.map((edge) => {
     const [from, to] = [boxes.get(edge.from)!, boxes.get(edge.to)!]
     const bottom = from.y + from.height
@@ -84,7 +87,9 @@ export function layOutInLanes(shape: GraphShape, ranks: Map<string, number>): Gr
       { x: end, y: into },
       { x: end, y: to.y }
     ]
-    return { points, label: lane === undefined ? { x: end + 22, y: to.y - 5 } : { x: start + 18, y: bottom + 11 } }
+    // Edges that meet run together, so their labels stand where they start.
+    const isAlone = lane === undefined && entries.get(edge.to) === 1
+    return { points, label: isAlone ? { x: end + 22, y: to.y - 5 } : { x: start + 18, y: bottom + 11 } }
   })
 
   const blocks = [...boxes.values()]
