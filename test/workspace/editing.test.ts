@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { join } from '../../src/main/analysis/join'
 import { NO_INSTRUMENTS } from '../../src/main/model/run'
-import { packDetail, unpackDetail } from '../../src/main/workspace/authoring/packed-detail'
+import { packDetail, unpackDetail } from '../../src/main/workspace/packed-detail'
 import { ALL_INSTRUMENTS, assemble, example } from '../support/assemble'
 import { openWorkspace } from '../support/workspace'
 

@@ -38,7 +38,7 @@ export function costsByLine(detail: CompilationDetail): Breakdown['byLine'] {
   if (detail.heat) return breakDown(detail).byLine
   const byLine: Breakdown['byLine'] = new Map()
   for (const span of detail.spans)
-    if (span.kind !== 'alignment' && span.kind !== 'instrument') addSpan(costOf(byLine, span.line), span)
+    if (span.kind !== 'alignment' && span.kind !== 'instrument') addBytes(costOf(byLine, span.line), span)
   return byLine
 }
 
@@ -60,35 +60,41 @@ export function breakDown(detail: CompilationDetail, categoryName = 'all'): Brea
 
   for (const span of spans) {
     if (span.kind === 'alignment') continue
-    addSpan(costOf(byTag, span.tag), span)
+    addBytes(costOf(byTag, span.tag), span)
     if (span.kind === 'instrument') continue
-    addSpan(costOf(byLine, span.line), span)
-    addSpan(costOf(byBlock, span.block), span)
+    addBytes(costOf(byLine, span.line), span)
+    addBytes(costOf(byBlock, span.block), span)
   }
 
   const matches = (instruction: PlacedInstruction): boolean =>
     category.name === 'all' ||
     (isX86(architecture) && countCategories(code, instruction, [category], architecture)[0] > 0)
   for (const instruction of placeInstructions(detail)) {
-    const { start, end, mnemonic, span, block, counted, times } = instruction
+    const { mnemonic, span, block, counted, times } = instruction
     if (!counted) continue
     const ofMnemonic = costOf(byMnemonic, mnemonic)
+    const ofBlock = costOf(byBlock, block)
+    addBytes(ofMnemonic, instruction)
     // Where spans are whole sections, as HotSpot's are, a block is made up of instructions instead.
-    for (const cost of span?.block ? [ofMnemonic] : [ofMnemonic, costOf(byBlock, block)]) {
-      cost.bytes += end - start
-      cost.count++
-    }
+    if (!span?.block) addBytes(ofBlock, instruction)
     if (!basis || times === null) continue
     const executed = matches(instruction) ? times : 0
-    const costs = [ofMnemonic, costOf(byTag, span?.tag), costOf(byLine, span?.line), costOf(byBlock, block)]
-    for (const cost of [breakdown, ...costs]) cost.executed = (cost.executed ?? 0) + executed
+    addExecuted(breakdown, executed)
+    addExecuted(ofMnemonic, executed)
+    addExecuted(ofBlock, executed)
+    addExecuted(costOf(byTag, span?.tag), executed)
+    addExecuted(costOf(byLine, span?.line), executed)
   }
   return breakdown
 }
 
-function addSpan(cost: Cost, { start, end, resumes }: Span): void {
+function addBytes(cost: Cost, { start, end, resumes }: Pick<Span, 'start' | 'end' | 'resumes'>): void {
   cost.bytes += end - start
   if (!resumes) cost.count++
+}
+
+function addExecuted(cost: Pick<Cost, 'executed'>, executed: number): void {
+  cost.executed = (cost.executed ?? 0) + executed
 }
 
 /** Without a key, a row that no table holds. */

@@ -82,8 +82,7 @@ export class Listing {
       this.labels.set(start, `.L${start.toString(16)}`)
       addHeading('label', start, this.labels.get(start)!, rankOf(ORDER.label))
     }
-    for (const { offset, text } of notes ? detail.notes : [])
-      addHeading('note', offset, text.replace(/\s+/g, ' '), rankOf(ORDER.note))
+    for (const { offset, text } of notes ? detail.notes : []) addHeading('note', offset, text, rankOf(ORDER.note))
 
     const rankOfEmpty = ({ block, start }: Span): number => {
       const index = blockIndexes.get(block ?? '')
@@ -127,11 +126,12 @@ export class Listing {
       const { kind, start, end, span } = slot
       const hasBytes = kind === 'instruction' || kind === 'data'
       const decoded = kind === 'instruction' ? instructions[next++] : undefined
+      const text = slot.text ?? decoded?.text ?? (hasBytes ? formatData(bytes.subarray(start, end), syntax) : '')
       return {
         kind,
         start,
         end,
-        text: slot.text ?? decoded?.text ?? (hasBytes ? formatData(bytes.subarray(start, end), syntax) : ''),
+        text: kind === 'note' ? text.replace(/\s+/g, ' ') : text,
         hex: hasBytes ? bytes.toString('hex', start, end) : '',
         owner: span?.kind ?? null,
         opId: span?.opId ?? null,

@@ -4,6 +4,8 @@ import { MessageChannel } from 'node:worker_threads'
 import type { Piscina } from 'piscina'
 import type { Compilation, CompilationDetail } from '../../model/compilation'
 import { UserError } from '../../model/problem'
+import { unpackDetail } from '../packed-detail'
+import type { DetailAnswer } from './import-worker'
 import workerPath from './import-worker?modulePath'
 import type { Reading, ReadJob } from './read-files'
 
@@ -33,6 +35,11 @@ export const THIS_THREAD: Readers = {
 /** Each thread may hold a record of 100 MB, and the disk keeps no more of them busy. */
 const MOST_THREADS = 4
 const IDLE_MILLISECONDS = 120_000
+/**
+ * An import takes every core, and yields them to what the user does meanwhile. With much more, the VM that writes the
+ * dumps would starve it. Only on Linux is niceness a thread's own.
+ */
+const BACKGROUND_NICENESS = process.platform === 'linux' ? 5 : 0
 
 /** Details have a thread of their own, so that they never wait for an import. */
 export class WorkerReaders implements Readers {
@@ -66,11 +73,11 @@ export class WorkerReaders implements Readers {
 
   async detail(compilation: Compilation): Promise<CompilationDetail> {
     const pool = await this.pool('details')
-    const answer: CompilationDetail | string = await pool.run(compilation, { name: 'detail' }).catch((error: Error) => {
+    const answer: DetailAnswer = await pool.run(compilation, { name: 'detail' }).catch((error: Error) => {
       return `${compilation.origin.file}: The reader stopped and has been restarted (${error.message}).`
     })
     if (typeof answer === 'string') throw new UserError(answer)
-    return answer
+    return { ...unpackDetail(answer), phases: answer.phases }
   }
 
   async close(): Promise<void> {
@@ -84,7 +91,8 @@ export class WorkerReaders implements Readers {
       filename: workerPath,
       minThreads: Number(this.standBy),
       maxThreads,
-      idleTimeout: IDLE_MILLISECONDS
+      idleTimeout: IDLE_MILLISECONDS,
+      niceIncrement: this.standBy && purpose === 'imports' ? BACKGROUND_NICENESS : 0
     }
     // A pool emits an error only for a thread that had no task, which nobody misses.
     const pool =
