@@ -1,5 +1,6 @@
 import { copyFileSync, cpSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { parse } from 'devalue'
 import { expect, onTestFinished, test } from 'vitest'
 import { codeRecord, methodData } from '../support/dumps'
 import { ROOT } from './support/build'
@@ -56,6 +57,27 @@ test('a Graal dump shows code beside its profile, takes in new files, and keeps 
   await eventually(() => text('statistics')).toContain('246')
   expect(await text('machine-code')).not.toContain('stale')
   expect(errors).toEqual([])
+})
+
+test('picking a method fetches nothing that is about all methods', async () => {
+  const { list, page, text, command } = await launch({ paths: [join(CORPUS, 'graal11/before')] })
+  await command('View: Counters')
+  await page.locator('.listing').waitFor()
+  await eventually(() => text('counters')).not.toBe('')
+  const sent = await page.evaluateHandle(() => {
+    const messages: string[] = []
+    const post = MessagePort.prototype.postMessage
+    MessagePort.prototype.postMessage = function (message) {
+      messages.push(message)
+      post.call(this, message)
+    }
+    return messages
+  })
+  await list.getByText('Workload.mega(Workload$Shape)').click()
+  await eventually(() => text('statistics')).toContain('241')
+  const calls = (await sent.jsonValue()).map((message) => parse(message))
+  expect(calls.map(({ m }) => m)).toContain('inspection.listingRows')
+  expect(calls.filter(({ m, a }) => /findings|counters/.test(m) || (m === 'dumps.page' && a[0].count > 0))).toEqual([])
 })
 
 test('100,000 methods are sorted, searched and walked with the keyboard', async () => {

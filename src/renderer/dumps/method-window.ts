@@ -1,6 +1,7 @@
 import { useVirtualizer } from '@tanstack/vue-virtual'
 import { computed, type ComputedRef, nextTick, type Ref, ref, watch } from 'vue'
 import type { ListRow, Page } from '../../main/workspace/dumps/method-list'
+import type { Target } from '../../main/workspace/inspection/subject'
 import { api } from '../api'
 import { useFetched } from '../stores/fetched'
 import { useFocus } from '../stores/focus'
@@ -9,8 +10,8 @@ import { useSources } from '../stores/sources'
 
 export const ROW_HEIGHT = 20
 
-/** The rows in view are fetched with this many on either side, so that scrolling seldom waits. */
-const MARGIN_ROWS = 100
+/** The rows in view are fetched with at least this many on either side, so that scrolling seldom waits. */
+const MARGIN_ROWS = 50
 
 export interface MethodWindow {
   page: Readonly<Ref<Page | null | undefined>>
@@ -35,25 +36,24 @@ export function useMethodWindow(scroller: Readonly<Ref<HTMLElement | null>>): Me
   )
   const indices = computed(() => virtualizer.value.getVirtualItems().map(({ index }) => index))
   const from = computed(() => Math.max(0, Math.floor((indices.value[0] ?? 0) / MARGIN_ROWS) - 1) * MARGIN_ROWS)
+  const to = computed(() => (Math.floor((indices.value.at(-1) ?? 0) / MARGIN_ROWS) + 2) * MARGIN_ROWS)
 
   /** With no method named, the focus is on whichever the main process chose. */
   const selected = computed(
     () => focus.target && { ...focus.target, methodKey: focus.methodKey ?? focus.subject?.methodKey ?? null }
   )
 
-  function fetchRows(start: number, count: number): Promise<Page> {
-    return api.dumps.page({
-      sourceIds: list.sourceIds,
-      query: list.query,
-      selected: selected.value,
-      from: start,
-      count
-    })
+  function fetchRows(start: number, count: number, selected: Target | null = null): Promise<Page> {
+    return api.dumps.page({ sourceIds: list.sourceIds, query: list.query, selected, from: start, count })
   }
 
-  const { data: answer } = useFetched(() => {
+  /** Apart from the selection, since a method that was just picked must not wait for the rows to be sent again. */
+  const stretch = computed(() => sources.list && fetchRows(from.value, to.value - from.value))
+
+  const { data: answer } = useFetched(async () => {
     const asked = { query: JSON.stringify({ ...list.query, expanded: [] }), selection: JSON.stringify(selected.value) }
-    return sources.list && fetchRows(from.value, 4 * MARGIN_ROWS).then((page) => ({ page, ...asked }))
+    const [page, { selectedIndex }] = await Promise.all([stretch.value, fetchRows(0, 0, selected.value)])
+    return { page: { ...page, selectedIndex }, ...asked }
   })
   const page = computed(() => answer.value && answer.value.page)
 

@@ -15,7 +15,7 @@ const list = useTemplateRef('list')
 const search = shallowRef('')
 const collapsed = reactive(new Set<string>())
 
-const { data: groups, failure } = useFetched(() => focus.target && api.inspection.counters(focus.target.sourceId))
+const { data: groups, failure } = useFetched(() => focus.whole && api.inspection.counters(focus.whole.sourceId))
 const severalFiles = computed(() => new Set(groups.value?.map(({ file }) => file)).size > 1)
 
 const lines = computed(() => {

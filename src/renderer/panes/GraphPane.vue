@@ -36,6 +36,8 @@ watch(view, async (next) => {
   if (!next?.blocks.length) return
   const controller = new AbortController()
   onWatcherCleanup(() => controller.abort())
+  // The machine code has come at the same time, and is not to wait for a new picture.
+  if (!drawn.value) await nextPaint()
   const shape = shapeOf(next)
   const key = JSON.stringify(shape)
   const layout = drawn.value?.shape === key ? drawn.value.layout : await layOut(shape, controller.signal)
@@ -50,6 +52,10 @@ onSelectedElsewhere(
   () => drawn.value,
   () => nextTick(() => graph.value?.reveal(selectedIndex()))
 )
+
+function nextPaint(): Promise<void> {
+  return new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))
+}
 
 function isSelected({ name }: GraphBlock): boolean {
   return linked.value.blocks.has(name)

@@ -16,8 +16,8 @@ import ProfileSite from '../views/ProfileSite.vue'
 import SubjectBar from '../views/SubjectBar.vue'
 
 const PANE = 'profile'
-const FIRST_SITES = 25
-const LINGER_MILLISECONDS = 250
+const FIRST_SITES = 12
+const LINGER_MILLISECONDS = 500
 
 const FILTERS: Record<string, (role: SiteRole, site: SiteView) => boolean> = {
   'All sites': () => true,
@@ -42,10 +42,12 @@ const noTargets = computed(() => {
   return calls.length > 0 && calls.every(({ summary }) => !summary?.targets?.total)
 })
 
-/** Of a method that has only just been picked, the first sites are enough: the user may be passing through. */
+/** Of a method that has only just been picked, the first sites are enough: its code comes first, and the user may pass on. */
 const picked = computed(() => focus.subject?.methodKey)
 const lingered = refDebounced(picked, LINGER_MILLISECONDS)
-const drawn = computed(() => (lingered.value === picked.value ? sites.value : sites.value.slice(0, FIRST_SITES)))
+const drawn = computed(() =>
+  lingered.value === picked.value || focus.selection ? sites.value : sites.value.slice(0, FIRST_SITES)
+)
 
 onSubjectChange(() => body.value?.scrollTo(0, 0))
 onSelectedElsewhere(

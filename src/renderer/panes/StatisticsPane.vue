@@ -34,11 +34,10 @@ const all = computed({
 
 const { data: shown, failure } = useFetched(async () => {
   const { grouping, category, scope } = views
-  const { target } = focus
-  if (grouping === 'treemap' || !scope || !target) return null
+  if (grouping === 'treemap' || !scope) return null
   const view = await (all.value
     ? api.inspection.sourceStatistics({ ...scope, grouping, category, account: account.value })
-    : api.inspection.methodStatistics(target, grouping, category))
+    : focus.target && api.inspection.methodStatistics(focus.target, grouping, category))
   return view && { view, grouping }
 })
 const executions = computed(() => shown.value?.view.executions)

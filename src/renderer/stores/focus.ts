@@ -31,11 +31,14 @@ export const useFocus = defineStore('focus', () => {
   const source = computed(() => sources.find(sourceId.value))
   const version = computed(() => source.value?.version)
 
+  /** A new object whenever the source changes, but not the method: for what is asked of all methods. */
+  const whole = computed(() =>
+    sourceId.value === null || version.value === undefined ? null : { sourceId: sourceId.value }
+  )
+
   /** A new object whenever the focus or its source changes. */
-  const target = computed((): Target | null =>
-    sourceId.value === null || version.value === undefined
-      ? null
-      : { sourceId: sourceId.value, methodKey: methodKey.value, compilation: compilation.value }
+  const target = computed(
+    (): Target | null => whole.value && { ...whole.value, methodKey: methodKey.value, compilation: compilation.value }
   )
 
   const { data: found } = useFetched(() => {
@@ -102,7 +105,7 @@ export const useFocus = defineStore('focus', () => {
 
   return {
     ...{ sourceId, methodKey, compilation, selection, selectedIn },
-    ...{ cursorLine, source, target, subject, code, links },
+    ...{ cursorLine, source, whole, target, subject, code, links },
     ...{ show, choose, select, showFunctionAt, followLine }
   }
 })

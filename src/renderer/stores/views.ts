@@ -22,6 +22,6 @@ export const useViews = defineStore('views', () => {
     category: shallowRef('all'),
     sort: shallowRef<{ column: StatisticsColumn; descending: boolean }>({ column: 'bytes', descending: true }),
     /** The methods that totals cover. A new object whenever the source changes. */
-    scope: computed(() => focus.target && { sourceId: focus.target.sourceId, hideLibraries: preferences.hideLibraries })
+    scope: computed(() => focus.whole && { ...focus.whole, hideLibraries: preferences.hideLibraries })
   }
 })

@@ -177,6 +177,7 @@ defineExpose({ fit, frame, zoomBy, reveal })
   flex: 1;
   width: 100%;
   min-height: 0;
+  contain: strict;
   cursor: grab;
   user-select: none;
 }
