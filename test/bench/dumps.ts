@@ -3,11 +3,19 @@ import { join } from 'node:path'
 import { loadDetail, readContents } from '../../src/main/importers'
 import type { Compilation } from '../../src/main/model/compilation'
 import { WorkerReaders } from '../../src/main/workspace/dumps/readers'
-import { type Benchmark, CLI, largeCorpus, median, milliseconds, type Row, timeProcesses } from './measure.ts'
+import {
+  type Benchmark,
+  CLI,
+  largeCorpus,
+  median,
+  milliseconds,
+  OPENING_BAR_MILLISECONDS,
+  type Row,
+  timeProcesses
+} from './measure.ts'
 
 const RUNS = 3
 const MEMORY_BAR_MEGABYTES = 600
-const OPENING_BAR_MILLISECONDS = 200
 const OPENED_METHODS = 100
 
 const READLINE = `
@@ -54,7 +62,7 @@ async function besideObjdump(name: string, file: string, compilations: Compilati
 }
 
 /** As the window does it, through a reader thread. The methods are spread evenly by size, up to the largest. */
-async function openMethods(name: string, compilations: Compilation[]): Promise<Row> {
+async function readMethods(name: string, compilations: Compilation[]): Promise<Row> {
   const bySize = compilations.toSorted((a, b) => a.statistics.totalBytes - b.statistics.totalBytes)
   const step = Math.ceil(bySize.length / OPENED_METHODS)
   const [first, ...others] = bySize.filter((_, index) => (bySize.length - 1 - index) % step === 0)
@@ -68,7 +76,7 @@ async function openMethods(name: string, compilations: Compilation[]): Promise<R
     await readers.close()
   }
   return {
-    work: `Opening a method of the ${name}, worst of ${times.length}`,
+    work: `Reading one method of the ${name}, worst of ${times.length}`,
     ours: Math.max(...times),
     beside: 'the bar',
     peer: OPENING_BAR_MILLISECONDS,
@@ -84,13 +92,13 @@ export const benchmark: Benchmark = async function* (scratch) {
   const graal = join(large, 'graal11')
   const files = readdirSync(graal).map((name) => join(graal, name))
   yield* besideReadline(graal, files)
-  yield await openMethods('Graal dumps', await compilationsIn(files))
+  yield await readMethods('Graal dumps', await compilationsIn(files))
 
   const listings = { 'HotSpot log': 'hotspot21/assembly.log', 'Dart disassembly': 'dart3/aot-disassembly.txt' }
   for (const [name, path] of Object.entries(listings)) {
     const file = join(large, path)
     const compilations = await compilationsIn([file])
     yield await besideObjdump(name, file, compilations, scratch)
-    yield await openMethods(name, compilations)
+    yield await readMethods(name, compilations)
   }
 }

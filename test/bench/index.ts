@@ -8,7 +8,8 @@ const BENCHMARKS: Record<string, () => Promise<{ benchmark: Benchmark }>> = {
   edit: () => import('./edit.ts'),
   kernels: () => import('./kernels.ts'),
   dumps: () => import('./dumps.ts'),
-  watching: () => import('./watching.ts')
+  watching: () => import('./watching.ts'),
+  window: () => import('./window.ts')
 }
 
 function format({ work, ours, beside, peer, unit, bar, note }: Row) {

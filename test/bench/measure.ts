@@ -5,6 +5,8 @@ import { join } from 'node:path'
 export const ROOT = join(import.meta.dirname, '../..')
 export const CLI = join(ROOT, 'out/main/cli.js')
 
+export const OPENING_BAR_MILLISECONDS = 200
+
 /** One line of the benchmark's table: a figure of ours beside its peer's, both from this run. */
 export interface Row {
   work: string
