@@ -1,8 +1,8 @@
+import { rmSync } from 'node:fs'
 import { join as joinPath } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { join } from '../../src/main/analysis/join'
 import { loadDetail, readContents } from '../../src/main/importers'
-import { EAGER_PHASE_BYTES } from '../../src/main/importers/graal/phases'
 import type { Contents } from '../../src/main/model/contents'
 import { inspectionService } from '../../src/main/workspace/inspection/service'
 import { Workspace } from '../../src/main/workspace/workspace'
@@ -142,12 +142,13 @@ test('reads a large phase when a view shows it', async () => {
   expect(large.source.detail).toHaveBeenCalledTimes(2)
 })
 
-test('marks the phases that changed nothing, though opening the method did not read them', async () => {
-  const text = fixtureText('graal/gcd.cfg')
-  const [last] = /^begin_cfg\s+name "After PostAllocation[^]*?^end_cfg\n/m.exec(text)!
-  const padded = last.replace('end_cfg', `${'x'.repeat(EAGER_PHASE_BYTES)}\nend_cfg`)
-  const { api, target, source } = inspect([await importText(text.replace(last, () => padded + padded))])
+test('keeps the passes of a method whose dump went before they were shown', async () => {
+  const text = fixtureText('graal/gcd.cfg').replace('=== Inputs ===', `${'x'.repeat(1023)}\n`.repeat(512))
+  const kept = inspect([await importText(text)])
+  const deleted = await importText(text)
+  const { api, target, update } = inspect([deleted])
   await api.listing(target, true)
-  expect((await source.detail.mock.results[0].value).phases.filter(({ unread }) => !unread)).toEqual([])
-  expect((await api.phase(target, null, false))!.phases.map(({ unchanged }) => unchanged)).toEqual([false, false, true])
+  rmSync(deleted.compilations[0].origin.file)
+  update([])
+  expect(await api.phase(target, null, true)).toEqual(await kept.api.phase(kept.target, null, true))
 })

@@ -1,10 +1,11 @@
 import type { Origin, Phase, PhaseBlock, PhaseOp } from '../../model/compilation'
+import { MEBIBYTE } from '../limits'
 import { nextLine } from '../lines'
 import { withWesternDigits } from './counts'
 import { findKeyword, findLastBegin, readProperties, readSections, unquote, type Section } from './sections'
 
 /** This much text is read when a method is opened, the latest phases first. A graph's nodes take 800 bytes each. */
-export const EAGER_PHASE_BYTES = 128 * 1024
+export const EAGER_PHASE_BYTES = MEBIBYTE
 
 const FIELD_END = '<|@'
 const BRANCH = /trueDestinationProbability: (\S+)/

@@ -1,7 +1,7 @@
 import { Listing } from '../../analysis/listing'
 import { diffPhases, isUnchanged, phaseRows, type PhaseRow } from '../../analysis/phase-diff'
 import { placeInstructions } from '../../analysis/placement'
-import type { Architecture, Basis, CompilationDetail, Origin } from '../../model/compilation'
+import type { Architecture, Basis, CompilationDetail } from '../../model/compilation'
 
 /** All that the machine code pane needs but its rows, which it fetches a page at a time. */
 export interface ListingView {
@@ -55,26 +55,9 @@ export function findPhase({ phases }: CompilationDetail, choice: PhaseChoice | n
 }
 
 /** The last phase, unless another is chosen. */
-function shownPhase(detail: CompilationDetail, choice: PhaseChoice | null): number {
+export function shownPhase(detail: CompilationDetail, choice: PhaseChoice | null): number {
   const found = findPhase(detail, choice)
   return found < 0 ? detail.phases.length - 1 : found
-}
-
-/** The last phases are compared, to mark those that changed nothing, if they start so near the end of their record. */
-const COMPARED_BYTES = 2 * 2 ** 20
-
-/** The indexes of the phases that `phaseView` looks into. */
-export function phasesInView(
-  detail: CompilationDetail,
-  record: Origin,
-  choice: PhaseChoice | null,
-  diff: boolean
-): number[] {
-  const shown = shownPhase(detail, choice)
-  const compared = detail.phases.flatMap(({ unread }, index) =>
-    unread && record.endByte - unread.startByte <= COMPARED_BYTES ? index : []
-  )
-  return [shown, ...(diff ? [shown - 1] : []), ...compared]
 }
 
 export function phaseView(detail: CompilationDetail, choice: PhaseChoice | null, diff: boolean): PhaseView {

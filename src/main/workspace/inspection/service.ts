@@ -3,7 +3,7 @@ import { link } from '../../analysis/selection'
 import type { CompilationDetail } from '../../model/compilation'
 import type { Survey } from '../../model/survey'
 import { defineService, procedure } from '../service'
-import { findPhase, listingOf, listingView, phasesInView, phaseView } from './code-view'
+import { findPhase, listingOf, listingView, phaseView, shownPhase } from './code-view'
 import { countersView } from './counters-view'
 import { graphView } from './graph-view'
 import { profileView } from './profile-view'
@@ -65,9 +65,10 @@ export const inspectionService = defineService(({ sources }) => {
     ),
 
     phase: procedure([TARGET, PHASE, z.boolean()], async (target, phase, diff) => {
-      const detail = await subjects.detailWithPhases(target, (detail, { origin }) =>
-        phasesInView(detail, origin, phase, diff)
-      )
+      const detail = await subjects.detailWithPhases(target, (detail) => {
+        const shown = shownPhase(detail, phase)
+        return diff ? [shown, shown - 1] : [shown]
+      })
       return detail && phaseView(detail, phase, diff)
     }),
 

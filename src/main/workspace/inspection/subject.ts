@@ -113,13 +113,13 @@ export class Subjects {
   /** The detail, with the blocks of the phases whose indexes `choose` gives. */
   async detailWithPhases(
     target: Target,
-    choose: (detail: CompilationDetail, compilation: Compilation) => number[] = () => []
+    choose: (detail: CompilationDetail) => number[] = () => []
   ): Promise<CompilationDetail | null> {
     const { source, compilation } = this.find(target) ?? {}
     const detail = await this.detail(target)
     if (!source || !compilation || !detail) return null
     if (source.phases && detail.phases.length === 0) detail.phases = await source.phases(compilation)
-    for (const index of choose(detail, compilation)) {
+    for (const index of choose(detail)) {
       if (detail.phases[index]?.unread)
         detail.phases[index] = await loadPhase(source, compilation, detail.phases[index])
     }
