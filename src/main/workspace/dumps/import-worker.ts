@@ -1,4 +1,5 @@
 import { once } from 'node:events'
+import { constants, getPriority, setPriority } from 'node:os'
 import type { MessagePort } from 'node:worker_threads'
 import { loadDetail } from '../../importers'
 import type { Compilation, Phase } from '../../model/compilation'
@@ -6,8 +7,19 @@ import { describeFailure } from '../failures'
 import { packDetail, type PackedDetail } from '../packed-detail'
 import { type ReadJob, readFiles } from './read-files'
 
+/** Any nicer, and the VM that writes the dumps would starve their import. */
+const BACKGROUND_NICENESS = 5
+
+interface ReadTask {
+  jobs: ReadJob[]
+  port: MessagePort
+  /** The import is to yield the cores to what the user does meanwhile. */
+  inBackground: boolean
+}
+
 /** Posts each `Reading` to the port, and after a part waits for any answer. */
-export default async function read({ jobs, port }: { jobs: ReadJob[]; port: MessagePort }): Promise<void> {
+export default async function read({ jobs, port, inBackground }: ReadTask): Promise<void> {
+  if (inBackground) lowerThreadPriority()
   await readFiles(jobs, async (reading) => {
     port.postMessage(reading)
     if (reading.type === 'part') await once(port, 'message')
@@ -20,4 +32,14 @@ export type DetailAnswer = (PackedDetail & { phases: Phase[] }) | string
 
 export function detail(compilation: Compilation): Promise<DetailAnswer> {
   return loadDetail(compilation).then((loaded) => ({ ...packDetail(loaded), phases: loaded.phases }), describeFailure)
+}
+
+/** Only on Linux is niceness a thread's own. There, the process's id names its main thread. */
+function lowerThreadPriority(): void {
+  if (process.platform !== 'linux') return
+  try {
+    setPriority(Math.min(getPriority(process.pid) + BACKGROUND_NICENESS, constants.priority.PRIORITY_LOW))
+  } catch {
+    // A sandbox may forbid it, and the import works all the same.
+  }
 }

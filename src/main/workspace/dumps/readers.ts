@@ -35,18 +35,13 @@ export const THIS_THREAD: Readers = {
 /** Each thread may hold a record of 100 MB, and the disk keeps no more of them busy. */
 const MOST_THREADS = 4
 const IDLE_MILLISECONDS = 120_000
-/**
- * An import takes every core, and yields them to what the user does meanwhile. With much more, the VM that writes the
- * dumps would starve it. Only on Linux is niceness a thread's own.
- */
-const BACKGROUND_NICENESS = process.platform === 'linux' ? 5 : 0
 
 /** Details have a thread of their own, so that they never wait for an import. */
 export class WorkerReaders implements Readers {
   readonly lanes: number
   private readonly pools = new Map<'imports' | 'details', Promise<Piscina>>()
 
-  /** @param standBy Keeps a thread ready for details and a spare one for imports, for a user who is watching. */
+  /** @param standBy For a user who is watching: keeps a thread ready for details and a spare one for imports. */
   constructor(private readonly standBy = false) {
     this.lanes = Math.min(availableParallelism(), MOST_THREADS) + Number(standBy)
   }
@@ -64,7 +59,7 @@ export class WorkerReaders implements Readers {
       if (reading.type === 'part') inbox.postMessage('more')
     })
     try {
-      await pool.run({ jobs, port }, { transferList: [port as never], signal })
+      await pool.run({ jobs, port, inBackground: this.standBy }, { transferList: [port as never], signal })
       await drained
     } finally {
       inbox.removeAllListeners('message').close()
@@ -91,8 +86,7 @@ export class WorkerReaders implements Readers {
       filename: workerPath,
       minThreads: Number(this.standBy),
       maxThreads,
-      idleTimeout: IDLE_MILLISECONDS,
-      niceIncrement: this.standBy && purpose === 'imports' ? BACKGROUND_NICENESS : 0
+      idleTimeout: IDLE_MILLISECONDS
     }
     // A pool emits an error only for a thread that had no task, which nobody misses.
     const pool =

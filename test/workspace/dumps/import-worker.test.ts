@@ -1,0 +1,20 @@
+import { setPriority } from 'node:os'
+import { join } from 'node:path'
+import { MessageChannel, receiveMessageOnPort } from 'node:worker_threads'
+import { expect, test, vi } from 'vitest'
+import read from '../../../src/main/workspace/dumps/import-worker'
+
+vi.mock('node:os', async (original) => ({
+  ...(await original()),
+  setPriority: vi.fn(() => {
+    throw new Error('EPERM')
+  })
+}))
+
+test('an import goes ahead where its priority cannot be lowered', async () => {
+  const path = join(import.meta.dirname, '../../fixtures/graal/gcd.cfg')
+  const { port1: inbox, port2: port } = new MessageChannel()
+  await read({ jobs: [{ path, frugal: false, version: null, resume: null }], port, inBackground: true })
+  expect(setPriority).toHaveBeenCalledTimes(process.platform === 'linux' ? 1 : 0)
+  expect(receiveMessageOnPort(inbox).message.result.contents.compilations).toHaveLength(1)
+})
