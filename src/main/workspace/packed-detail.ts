@@ -77,6 +77,6 @@ function packTexts(items: readonly { text: string }[]): Texts {
 
 function unpackTexts<Item>({ joined, ends }: Texts, make: (text: string, index: number) => Item): Item[] {
   const items: Item[] = []
-  ends.forEach((end, index) => items.push(make(joined.slice(index && ends[index - 1], end), index)))
+  ends.forEach((end, index) => items.push(make(joined.slice(index === 0 ? 0 : ends[index - 1], end), index)))
   return items
 }

@@ -43,11 +43,11 @@ export function useMethodWindow(scroller: Readonly<Ref<HTMLElement | null>>): Me
     () => focus.target && { ...focus.target, methodKey: focus.methodKey ?? focus.subject?.methodKey ?? null }
   )
 
-  function fetchRows(start: number, count: number, selected: Target | null = null): Promise<Page> {
-    return api.dumps.page({ sourceIds: list.sourceIds, query: list.query, selected, from: start, count })
+  function fetchRows(start: number, count: number, sought: Target | null = null): Promise<Page> {
+    return api.dumps.page({ sourceIds: list.sourceIds, query: list.query, selected: sought, from: start, count })
   }
 
-  /** Apart from the selection, since a method that was just picked must not wait for the rows to be sent again. */
+  /** Fetched again when a source changes, but not when a method is picked: its code would wait behind the rows. */
   const stretch = computed(() => sources.list && fetchRows(from.value, to.value - from.value))
 
   const { data: answer } = useFetched(async () => {

@@ -36,7 +36,7 @@ watch(view, async (next) => {
   if (!next?.blocks.length) return
   const controller = new AbortController()
   onWatcherCleanup(() => controller.abort())
-  // The machine code has come at the same time, and is not to wait for a new picture.
+  // Let the machine code, which came at the same time, be painted first.
   if (!drawn.value) await nextPaint()
   const shape = shapeOf(next)
   const key = JSON.stringify(shape)

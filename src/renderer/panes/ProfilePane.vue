@@ -42,7 +42,7 @@ const noTargets = computed(() => {
   return calls.length > 0 && calls.every(({ summary }) => !summary?.targets?.total)
 })
 
-/** Of a method that has only just been picked, the first sites are enough: its code comes first, and the user may pass on. */
+/** A method that was only just picked shows its first sites, so that its code comes sooner. A selection needs all. */
 const picked = computed(() => focus.subject?.methodKey)
 const lingered = refDebounced(picked, LINGER_MILLISECONDS)
 const drawn = computed(() =>
