@@ -44,6 +44,7 @@ test('a Graal dump shows code beside its profile, takes in new files, and keeps 
   await screenshot('dumps-graal')
 
   await search('dense')
+  await eventually(labels).toEqual(['Workload.dense(int, int)'])
   copyFileSync(join(ROOT, 'test/fixtures/graal/dense.cfg'), join(folder, 'copy.cfg'))
   await list.locator('[aria-expanded="false"] .twisty').click()
   await eventually(labels).toHaveLength(3)
